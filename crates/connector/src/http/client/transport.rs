@@ -102,9 +102,6 @@ impl Transport {
         let tls = rustls::ClientConfig::clone(&*pathways_tls::client_config(tls)?);
         let accepted = (ACCEPT_ENCODING, HeaderValue::from_static(packing::ACCEPTED));
         let builder = reqwest::Client::builder()
-            // The client's own unpacking passes over `x-gzip`, and a name in capitals.
-            .no_gzip()
-            .no_deflate()
             .default_headers(HeaderMap::from_iter([accepted]))
             .tls_backend_preconfigured(tls)
             .user_agent(concat!("Pathways/", env!("CARGO_PKG_VERSION")))
