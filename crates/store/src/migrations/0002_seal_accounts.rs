@@ -12,14 +12,14 @@ use crate::vault::Sealed;
 
 pub const MIGRATION: Migration = Migration {
     does: "sealing users and indexing messages",
-    steps: &[
+    parts: &[&[
         Step::Rows(seal_accounts),
         Step::Schema(|_| "DROP TABLE users".into()),
         Step::Schema(|_| "DROP TABLE tokens".into()),
         Step::Schema(|_| "DROP TABLE sessions".into()),
         Step::Schema(|_| "DROP TABLE sign_in_links".into()),
         Step::Schema(|_| "CREATE INDEX messages_by_time ON messages (received_at)".into()),
-    ],
+    ]],
 };
 
 fn seal_accounts(transaction: &mut Transaction) -> Result<()> {

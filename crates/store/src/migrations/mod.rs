@@ -3,6 +3,8 @@
 //! A new store is made in format 1 and migrated like an old one, so that the two cannot differ.
 //! All the migrations that a store needs run in one transaction: a kill leaves it as it was.
 
+#[path = "0003/mod.rs"]
+mod format_3;
 #[path = "0002_seal_accounts.rs"]
 mod seal_accounts;
 pub mod setup;
@@ -18,7 +20,7 @@ use crate::sql::{Dialect, Sql, params};
 use crate::{Store, Transaction};
 
 /// The first makes format 2. A released migration is never changed.
-const MIGRATIONS: &[Migration] = &[seal_accounts::MIGRATION];
+const MIGRATIONS: &[Migration] = &[seal_accounts::MIGRATION, format_3::MIGRATION];
 
 /// The format that this version reads and writes.
 pub const FORMAT: i64 = 1 + MIGRATIONS.len() as i64;
@@ -28,7 +30,14 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 struct Migration {
     /// For the operator who waits for it: `indexing messages`.
     does: &'static str,
-    steps: &'static [Step],
+    /// Its steps, grouped by subject.
+    parts: &'static [&'static [Step]],
+}
+
+impl Migration {
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.parts.iter().copied().flatten()
+    }
 }
 
 enum Step {
@@ -60,7 +69,7 @@ pub fn create_initial_tables(database: &mut dyn Database) -> Result<()> {
 /// Makes today's tables with no row in them, for a copy of another store.
 pub fn create_empty_tables(database: &mut dyn Database) -> Result<()> {
     create_initial_tables(database)?;
-    for step in MIGRATIONS.iter().flat_map(|migration| migration.steps) {
+    for step in MIGRATIONS.iter().flat_map(Migration::steps) {
         if let Step::Schema(statement) = step {
             change_schema(database, *statement)?;
         }
@@ -130,11 +139,11 @@ impl Transaction<'_> {
 
     pub(crate) fn migrate(&mut self, from: i64, report: &(dyn Fn(&str) + Sync)) -> Result<()> {
         for (migration, to) in MIGRATIONS.iter().zip(2..).filter(|(_, to)| *to > from) {
-            for (step, number) in migration.steps.iter().zip(1..) {
+            for (step, number) in migration.steps().zip(1..) {
                 let doing = format!(
                     "upgrading the database to format {to}: {}, step {number} of {}",
                     migration.does,
-                    migration.steps.len()
+                    migration.steps().count()
                 );
                 let run = || match step {
                     Step::Schema(statement) => change_schema(self.database, *statement),
