@@ -3,12 +3,11 @@
 #![no_main]
 
 use bytes::Bytes;
-use jiff::Timestamp;
 use libfuzzer_sys::fuzz_target;
-use pathways_fuzz::format::hl7::ack::{Ack, Reply};
+use pathways_fuzz::format::hl7::ack::Reply;
 use pathways_fuzz::format::hl7::time::Time;
 use pathways_fuzz::format::hl7::{Error, Header, Message, Path, with_cr_endings};
-use pathways_fuzz::format::{self, Body, Charset, Document, Reading};
+use pathways_fuzz::format::{self, Acknowledge, Body, Charset, Document, Outcome, Reading, Verdict};
 use pathways_fuzz::model::{AckCode, Format};
 use pathways_fuzz::{argument, payload};
 
@@ -55,15 +54,14 @@ fn names(message: &Message) -> Vec<(&str, usize)> {
 
 fn anything_can_be_acknowledged(bytes: &[u8]) {
     let header = Header::read(bytes);
-    let ack = Ack {
-        code: AckCode::AE,
-        reason: Some("a reason, with |^~\\& in it"),
-        control_id: "1",
-        at: Timestamp::UNIX_EPOCH,
+    let refused = Outcome::default().with(Verdict::Refused, "a reason, with |^~\\& in it");
+    let sent = [(&payload(bytes, Format::Hl7v2), &refused)];
+    let acks = format::acknowledgements(Format::Hl7v2);
+    let Some(ack) = acks.answers(None, &sent, Acknowledge::AsResponse).pop() else {
+        return assert!(acks.is_acknowledgement(bytes));
     };
-    let reply = Reply::read(&ack.answering_in_sequence(header.as_ref(), None));
-    let reply = reply.expect("the acknowledgement is readable");
-    assert_eq!(reply.code, AckCode::AE);
+    let reply = Reply::read(&ack).expect("the acknowledgement is readable");
+    assert!(matches!(reply.code, AckCode::AE | AckCode::CR));
     assert!(header.is_none_or(|header| reply.control_id == header.control_id().trim_ascii()));
     let _ = Reply::read(bytes);
 }

@@ -202,7 +202,7 @@ impl Channel {
 
     /// A file without a column that a path names is then refused, not read as empty values.
     fn expect_named_columns(&mut self) {
-        if self.reading.format == Format::Csv {
+        if properties(self.reading.format).has_columns {
             let columns: Vec<String> = self
                 .paths()
                 .iter()

@@ -23,7 +23,7 @@ pub fn check(channel: &Channel, file: &mut SettingsFile) {
     }
     check_source(channel, file);
     check_transform(channel.transform.as_deref(), "transform", file);
-    if file.has("csv") && channel.reading.format != Format::Csv {
+    if file.has("csv") && !properties(channel.reading.format).has_columns {
         file.warn("csv", "these settings apply only with `format: csv`");
     }
     check_limits(channel, file);

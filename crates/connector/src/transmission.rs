@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 
 use crate::Incoming;
-use pathways_format::hl7::Header;
-use pathways_format::hl7::ack::Envelope;
-use pathways_format::{Charset, Part, Reading};
-use pathways_model::{Fault, Format, Private, Stage};
+use pathways_format::{Acknowledgements, Charset, Part, Reading, own_acknowledgements};
+use pathways_model::{Fault, Payload, Private, Stage};
 
 /// A transmission is one commit, for which every other channel's senders wait.
 const MAX_MESSAGES: usize = 100_000;
@@ -14,15 +12,15 @@ const MAX_MESSAGES: usize = 100_000;
 #[derive(Default)]
 pub struct Transmission {
     pub messages: Vec<Incoming>,
-    /// The headers of an HL7 batch.
-    pub envelope: Envelope,
+    /// All that came, if it had the envelope of a batch.
+    pub batch: Option<Payload>,
 }
 
 impl From<Incoming> for Transmission {
     fn from(message: Incoming) -> Self {
         Self {
             messages: vec![message],
-            envelope: Envelope::default(),
+            batch: None,
         }
     }
 }
@@ -46,10 +44,9 @@ impl Transmission {
             Ok(parts) => parts,
             Err(fault) => return Self::refused(whole.clone(), fault),
         };
-        let is_hl7 = reading.format == Format::Hl7v2;
-        let envelope = is_hl7.then(|| Envelope::read(&whole.payload.content));
-        let envelope = envelope.unwrap_or_default();
-        if parts.is_empty() && envelope.is_empty() {
+        let acks = own_acknowledgements(reading.format);
+        let is_batch = acks.is_some_and(|acks| acks.has_envelope(&whole.payload.content));
+        if parts.is_empty() && !is_batch {
             return Self::refused(whole.clone(), refusal("empty", "the body holds no message"));
         }
         if parts.len() > MAX_MESSAGES {
@@ -58,27 +55,35 @@ impl Transmission {
         let messages = parts.into_iter().map(|part| message_in(whole, part));
         Self {
             messages: messages.collect(),
-            envelope,
+            batch: is_batch.then(|| whole.payload.clone()),
         }
     }
 
-    /// A frame is one message, byte for byte, unless it holds an HL7 batch or several headers.
+    /// A frame is one message, byte for byte, unless it holds a batch or several headers.
     pub fn of_frame(whole: &Incoming, reading: &Reading) -> Self {
-        if reading.format != Format::Hl7v2 || whole.refusal.is_some() {
+        let (Some(acks), None) = (own_acknowledgements(reading.format), &whole.refusal) else {
             return whole.clone().into();
-        }
+        };
         let split = Self::of_body(whole, reading);
-        let has_header = |message: &&Incoming| Header::read(&message.payload.content).is_some();
+        let has_header = |message: &&Incoming| acks.has_header(&message.payload.content);
         let is_batch = match &split.messages[..] {
-            _ if !split.envelope.is_empty() => true,
+            _ if split.batch.is_some() => true,
             [only] => only.refusal.as_ref() == Some(&too_many()),
             several => several.iter().filter(has_header).nth(1).is_some(),
         };
         if is_batch {
-            split
-        } else {
-            whole.clone().into()
+            return split;
         }
+        whole.clone().into()
+    }
+
+    pub fn acknowledgements(&self) -> &'static dyn Acknowledgements {
+        let first = self.payloads().chain(&self.batch).next();
+        pathways_format::acknowledgements(first.map(|it| it.format).unwrap_or_default())
+    }
+
+    pub fn payloads(&self) -> impl Iterator<Item = &Payload> {
+        self.messages.iter().map(|message| &message.payload)
     }
 
     /// Refuses the whole if it holds more messages than its source can take at once.
@@ -95,8 +100,7 @@ impl Transmission {
 
     /// The bytes of its messages.
     pub fn size(&self) -> usize {
-        let sizes = self.messages.iter().map(|each| each.payload.content.len());
-        sizes.sum()
+        self.payloads().map(|each| each.content.len()).sum()
     }
 
     pub fn is_overfull(&self) -> bool {

@@ -65,7 +65,8 @@ pub fn may_hold_several(payload: &Payload) -> bool {
 
 /// Whether the message answers another.
 pub fn is_acknowledgement(payload: &Payload) -> bool {
-    syntax_of(payload.format).is_acknowledgement(&payload.content)
+    let own = syntax_of(payload.format).acknowledgements();
+    own.is_some_and(|own| own.is_acknowledgement(&payload.content))
 }
 
 /// The bytes before and after the time of sending, which a sender may renew when it sends again.

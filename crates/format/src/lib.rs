@@ -17,12 +17,9 @@ mod text;
 pub use charset::Charset;
 pub use differences::{Difference, differences};
 pub use document::{Document, comparable, in_lines, is_acknowledgement, may_hold_several, split};
-pub use formats::csv::{self, CsvSettings};
+pub use formats::csv::CsvSettings;
 pub use formats::json::{check_json_keys, explain_json};
-pub use formats::{
-    Body, Parsed, Properties, Reading, ScriptClass, from_text, hl7, properties, xml,
-};
-pub use formats::{all, of_media_type, recognised};
+pub use formats::*;
 pub use part::Part;
 pub use path::Path;
 pub use rewrite::{redact, transcode, with_true_declaration};

@@ -14,8 +14,7 @@ use crate::engine::queue::DeliverySender;
 use crate::engine::transform;
 use crate::engine::version::{OpenDestination, Version};
 use pathways_connector::{Disposition, Receipt, Relayed, Unavailable, off_the_workers};
-use pathways_format::hl7::Header;
-use pathways_format::hl7::ack::{self, Reply};
+use pathways_format::acknowledgements;
 use pathways_model::{
     Answer, Content, DeliveryId, Ending, EventId, Fault, Message, MessageId, MessageState, Output,
     Payload, QueueState, Routed, Verdict,
@@ -191,7 +190,7 @@ impl Exchange {
         let engine = &self.intake.engine;
         let queue = self.destination.queue.clone();
         let status = engine.store().read_async(move |t| t.queue_status(&queue));
-        let sent_as = Header::read(&output.payload.content);
+        let sent_as = output.payload.content.clone();
         let prepared = match status.await?.state {
             _ if follows_a_failure => Err(Ending::unsent(
                 "earlier-output-failed",
@@ -209,9 +208,13 @@ impl Exchange {
             )),
         };
         let attempt = self.sender.send(delivery, message.id, prepared, None).await;
-        let reply = attempt.sent.reply.clone();
-        let reply =
-            reply.map(|reply| with_senders_control_id(&message.payload, sent_as.as_ref(), reply));
+        let (received, mut reply) = (&message.payload, attempt.sent.reply.clone());
+        let acks = acknowledgements(received.format);
+        if let Some(Payload { content, .. }) = &mut reply
+            && let Some(bytes) = acks.readdressed(content, &sent_as, &received.content)
+        {
+            *content = Content::new(bytes);
+        }
         let is_delivered = attempt.verdict == Verdict::Delivered;
         let answer = (is_delivered, disposition(&attempt, reply));
         let (attempts, content) = ([attempt], self.destination.config.content);
@@ -224,28 +227,6 @@ impl Exchange {
         }
         Ok(answer)
     }
-}
-
-/// Puts the control id that the sender used into MSA-2, even if a transform changed MSH-10.
-fn with_senders_control_id(
-    received: &Payload,
-    sent_as: Option<&Header>,
-    mut reply: Payload,
-) -> Payload {
-    let (Some(received), Some(msa)) =
-        (Header::read(&received.content), Reply::read(&reply.content))
-    else {
-        return reply;
-    };
-    let names = |header: &Header| header.control_id().trim_ascii() == msa.control_id;
-    let answers_ours = msa.control_id.is_empty() || sent_as.is_none_or(names);
-    if answers_ours
-        && !names(&received)
-        && let Some(bytes) = ack::readdressed(&reply.content, received.control_id())
-    {
-        reply.content = Content::new(bytes);
-    }
-    reply
 }
 
 fn disposition(attempt: &Attempt, body: Option<Payload>) -> Disposition {

@@ -11,8 +11,9 @@ use tokio::time::Instant;
 use super::lanes::{Lanes, Order, has_lanes};
 use super::sender::{DeliverySender, PANIC_HINT, Ready};
 use super::window::Claim;
+use pathways_format::properties;
 use pathways_model::{
-    DeliveryId, Ending, Format, INTERNAL_ERROR, Message, MessageId, Output, Panicked, QueueState,
+    DeliveryId, Ending, INTERNAL_ERROR, Message, MessageId, Output, Panicked, QueueState,
     TakenEntries,
 };
 use pathways_store::queues::{Advance, AdvanceResult, Waiting};
@@ -201,7 +202,7 @@ fn taken_entries(
     ids: &[DeliveryId],
     outputs: &[Opened<Output>],
 ) -> Result<HashMap<DeliveryId, TakenEntries>> {
-    let may_be_batch = |output: &Output| output.payload.format != Format::Hl7v2;
+    let may_be_batch = |output: &Output| properties(output.payload.format).may_be_fhir;
     let pairs = ids.iter().zip(outputs);
     let pairs = pairs.filter(|(_, output)| output.as_ref().is_ok_and(may_be_batch));
     let ids = Vec::from_iter(pairs.map(|(id, _)| *id));

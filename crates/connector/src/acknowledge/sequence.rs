@@ -5,11 +5,11 @@
 
 use tokio::sync::Mutex;
 
-use super::Outcome;
+use super::outcome;
 use crate::transmission::Transmission;
 use crate::{Checkpoint, Incoming, Intake, Unavailable};
-use pathways_format::hl7::Header;
-use pathways_format::hl7::ack::{self, Verdict};
+use pathways_format::hl7::{Header, ack};
+use pathways_format::{Outcome, Verdict};
 use pathways_model::{Fault, Format, Private, Stage};
 
 /// Asks which number is expected.
@@ -32,7 +32,7 @@ impl<'a> Numbered<'a> {
         let [message] = &transmission.messages[..] else {
             return None;
         };
-        let is_whole = message.refusal.is_none() && transmission.envelope.is_empty();
+        let is_whole = message.refusal.is_none() && transmission.batch.is_none();
         if !is_whole || message.payload.format != Format::Hl7v2 {
             return None;
         }
@@ -115,7 +115,7 @@ impl Numbered<'_> {
         let messages = Vec::from_iter((!self.starts_link()).then(|| self.message.clone()));
         let mut receipts = intake.accept(messages, self.checkpoint(link)).await?;
         let mut outcome = match receipts.pop() {
-            Some(receipt) => Outcome::of(receipt, self.message),
+            Some(receipt) => outcome::of(receipt, self.message),
             None => Outcome::accepted(None),
         };
         if outcome.verdict != Verdict::Accepted {
@@ -147,7 +147,7 @@ impl Numbered<'_> {
         Ok(Outcome {
             verdict: Verdict::Unavailable,
             sequence_number: Some(expected),
-            ..Outcome::of(receipt.ok_or(Unavailable)?, self.message)
+            ..outcome::of(receipt.ok_or(Unavailable)?, self.message)
         })
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::parameters::Parameter;
 use crate::schedule::{Schedule, check_timing};
 use crate::{ChannelFacts, Findings};
-use pathways_format::Charset;
+use pathways_format::{Charset, properties};
 use pathways_model::{Format, Span};
 
 /// Takes the rows that a query returns, and marks each once it is stored.
@@ -70,7 +70,7 @@ impl SourceSettings {
             findings.fault_if(is_zero, &format!("`{name}` must be at least 1ms"));
         }
         findings.fault_if(
-            self.column.is_none() && channel.reading.format != Format::Json,
+            self.column.is_none() && !properties(channel.reading.format).takes_json,
             "a row is JSON; set `format: json`, or name the `column` that holds the message",
         );
     }

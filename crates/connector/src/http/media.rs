@@ -22,14 +22,6 @@ pub fn media_type(headers: &HeaderMap) -> String {
     media_type.trim().to_ascii_lowercase()
 }
 
-/// Whether it is one of the names that "HL7 over HTTP" and its users give to delimited HL7.
-pub fn is_hl7(media_type: &str) -> bool {
-    matches!(
-        media_type.strip_prefix("x-").unwrap_or(media_type),
-        "application/hl7-v2" | "application/hl7-v2+er7"
-    )
-}
-
 pub fn charset_name(headers: &HeaderMap) -> Option<&str> {
     parameter(headers, "charset")
 }

@@ -14,7 +14,7 @@ use crate::acknowledge::Acknowledger;
 use crate::network::ListenerSettings;
 use crate::transmission::Transmission;
 use crate::{ChannelFacts, Endpoint, Findings, Source, SourceConnector};
-use pathways_format::{Charset, is_acknowledgement};
+use pathways_format::{Acknowledge, Charset, is_acknowledgement};
 use pathways_model::{Payload, Secret};
 
 /// Takes messages that are sent with POST or PUT.
@@ -80,7 +80,7 @@ impl SourceConnector for SourceSettings {
             guard: self.auth.as_ref().map(Guard::new),
             responds: self.respond.is_some(),
         };
-        let acknowledger = Acknowledger::over_http(protocol.responds);
+        let acknowledger = Acknowledger::new(Acknowledge::AsResponse, protocol.responds);
         inbox::open(&self.inbox, protocol, Some(acknowledger)).map(Some)
     }
 

@@ -1,23 +1,15 @@
 //! The frames that the listener sends back for a frame.
 
-use super::framing::{COMMITTED, END, FramingError, NOT_COMMITTED, START, holds_frame_edge};
-use crate::acknowledge::{Acknowledger, Outcome};
+use super::framing::{COMMITTED, END, NOT_COMMITTED, START, holds_frame_edge};
+use crate::acknowledge::{Acknowledger, not_stored};
 use crate::transmission::Transmission;
+use pathways_format::Outcome;
 
 /// A frame that was read, with the messages in it.
 pub struct Received {
     pub transmission: Transmission,
-    pub error: Option<FramingError>,
-}
-
-impl Received {
     /// A sender that broke a frame off would take its answer for that of the next.
-    fn awaits_answer(&self) -> bool {
-        !matches!(
-            self.error,
-            Some(FramingError::Unfinished | FramingError::Unframed)
-        )
-    }
+    pub awaits_answer: bool,
 }
 
 pub struct Answers {
@@ -33,7 +25,7 @@ impl Answers {
         let mut outcomes = outcomes.into_iter().map(fit_for_a_frame);
         for frame in frames {
             let own = Vec::from_iter(outcomes.by_ref().take(frame.transmission.messages.len()));
-            if !frame.awaits_answer() {
+            if !frame.awaits_answer {
                 continue;
             }
             if self.commit_acks {
@@ -47,11 +39,11 @@ impl Answers {
     /// `None` if one of the frames may not be answered, so its sender would never learn of the loss.
     pub fn not_stored(&self, frames: &[Received]) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
-        for frame in frames.iter().filter(|frame| frame.awaits_answer()) {
+        for frame in frames.iter().filter(|frame| frame.awaits_answer) {
             if self.commit_acks {
                 append(&mut bytes, NOT_COMMITTED);
             } else if self.acknowledger.can_ask_again(&frame.transmission) {
-                let outcomes = vec![Outcome::not_stored(); frame.transmission.messages.len()];
+                let outcomes = vec![not_stored(); frame.transmission.messages.len()];
                 self.acknowledge(&mut bytes, frame, &outcomes);
             } else {
                 return None;

@@ -14,8 +14,8 @@ use super::framing::holds_frame_edge;
 use super::settings::DestinationSettings;
 use crate::network::{self, TlsClient};
 use crate::{Destination, Outgoing, encoded, off_the_workers};
-use pathways_format::hl7;
-use pathways_model::{Ending, Format, LateRefusal, Payload, Sent};
+use pathways_format::own_acknowledgements;
+use pathways_model::{Ending, LateRefusal, Payload, Sent};
 
 /// How often idle connections are read for refusals that no send waits for.
 const BETWEEN_IDLE_READS: Duration = Duration::from_millis(100);
@@ -74,8 +74,8 @@ impl Client {
             let hint = "the output is in UTF-16, which MLLP cannot carry; set `charset: utf-8`";
             return Err(Ending::unsendable("unframeable", hint));
         }
-        if payload.format == Format::Hl7v2 && !verbatim {
-            content = hl7::with_cr_endings(&content);
+        if let Some(acks) = own_acknowledgements(payload.format).filter(|_| !verbatim) {
+            content = acks.with_wire_endings(&content);
         }
         if holds_frame_edge(&content) {
             let hint = "the output holds the bytes that end or start an MLLP frame (0x1C, 0x0B); \

@@ -15,12 +15,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use self::source::MllpSource;
-use crate::acknowledge::Acknowledge;
 use crate::{
     ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Replies, Source,
     SourceConnector,
 };
-use pathways_format::{Charset, is_acknowledgement};
+use pathways_format::{Acknowledge, Charset, is_acknowledgement};
 use pathways_model::{Format, Payload};
 
 pub use super::network::Address;

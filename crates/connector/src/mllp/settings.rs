@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::acknowledge::Acknowledge;
 use crate::network::{Address, ListenerSettings};
-use pathways_format::Charset;
+use pathways_format::{Acknowledge, Charset};
 use pathways_model::Span;
 
 /// Listens for MLLP, and acknowledges each message once it is stored.

@@ -12,14 +12,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::answer::{Answers, Received};
 use super::connection::{Connection, Ended};
+use super::framing::FramingError::{NoStart, TooLarge, Unfinished, Unframed};
 use super::framing::{Frame, FramingError, Signal};
 use super::settings::SourceSettings;
 use crate::acknowledge::Acknowledger;
 use crate::network::{Listener, Stream};
 use crate::transmission::Transmission;
 use crate::{Incoming, Intake, ListeningSource, Reservation, off_the_workers};
-use pathways_format::hl7::Header;
-use pathways_format::hl7::ack::Envelope;
+use pathways_format::acknowledgements;
 use pathways_model::{Content, Fault, Origin, Payload, Private, Stage};
 
 const FRAMES_PER_COMMIT: usize = 256;
@@ -37,7 +37,6 @@ pub struct MllpSource {
 
 struct ConnectionSettings {
     answers: Answers,
-    responds: bool,
     idle_timeout: Option<Duration>,
     /// A reply is not held back for the queries behind it.
     frames_per_commit: usize,
@@ -49,10 +48,9 @@ impl MllpSource {
         let responds = settings.respond.is_some();
         let options = Arc::new(ConnectionSettings {
             answers: Answers {
-                acknowledger: Acknowledger::over_mllp(settings.ack, responds),
+                acknowledger: Acknowledger::new(settings.ack, responds),
                 commit_acks: settings.commit_acks,
             },
-            responds,
             idle_timeout: settings.idle_timeout.map(|span| span.0),
             frames_per_commit: if responds { 1 } else { FRAMES_PER_COMMIT },
         });
@@ -204,8 +202,8 @@ impl SenderConnection {
         };
         let split = off_the_workers(frame.length, || Transmission::of_frame(&whole, &reading));
         Received {
-            transmission: split.within_limits(whole, self.options.responds),
-            error: frame.error,
+            transmission: split.within_limits(whole, self.options.answers.acknowledger.responds),
+            awaits_answer: !matches!(frame.error, Some(Unfinished | Unframed)),
         }
     }
 
@@ -244,9 +242,10 @@ impl SenderConnection {
             }
             return true;
         }
-        let is_noise = frame.error == Some(FramingError::Unframed)
-            && Header::read(&frame.content).is_none()
-            && Envelope::read(&frame.content).is_empty();
+        let acks = acknowledgements(self.intake.reading().format);
+        let is_noise = frame.error == Some(Unframed)
+            && !acks.has_header(&frame.content)
+            && !acks.has_envelope(&frame.content);
         if is_noise {
             let text = format!(
                 "{} sent {} bytes outside any frame",
@@ -259,17 +258,17 @@ impl SenderConnection {
 
     fn refusal(&self, error: FramingError, length: usize) -> Fault {
         let (code, what) = match error {
-            FramingError::TooLarge => {
+            TooLarge => {
                 let limit = self.intake.size_limit();
                 let what = format!("are over the limit of {limit}; raise `limits.messageSize`");
                 ("too-large", what)
             }
-            FramingError::Unfinished => {
+            Unfinished => {
                 let what =
                     "had no end bytes (0x1C 0x0D): the sender broke off, or ends frames wrongly";
                 ("unfinished-frame", what.to_owned())
             }
-            FramingError::NoStart | FramingError::Unframed => {
+            NoStart | Unframed => {
                 let what = "had no start byte (0x0B); set the sender to MLLP framing";
                 ("unframed", what.to_owned())
             }

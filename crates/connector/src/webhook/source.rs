@@ -13,8 +13,8 @@ use super::signature::{self, ID, Keys, SIGNATURE, TIMESTAMP};
 use crate::http::inbox::{self, InboxSettings, Posted, Protocol, Refusal};
 use crate::transmission::Transmission;
 use crate::{ChannelFacts, Endpoint, Findings, Source, SourceConnector};
-use pathways_format::Charset;
-use pathways_model::{Format, Payload, Private, Secret, Span};
+use pathways_format::{Charset, properties};
+use pathways_model::{Payload, Private, Secret, Span};
 
 /// Takes events that carry a Standard Webhooks signature.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -102,7 +102,7 @@ impl Protocol for Webhook {
             return Err(unauthorized("bad-signature", reason));
         }
         // A test event is JSON. A channel of another format could only store it as a failure.
-        if posted.reading.format != Format::Json && is_test_event(&posted.body) {
+        if !properties(posted.reading.format).takes_json && is_test_event(&posted.body) {
             return Ok(Transmission::default());
         }
         let mut message = posted.whole();

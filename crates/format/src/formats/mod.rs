@@ -1,5 +1,6 @@
 //! The list of formats. Each is a module here that implements [`Syntax`], and a line in [`syntax_of`].
 
+mod acknowledgements;
 mod binary;
 pub mod csv;
 mod encoding;
@@ -11,6 +12,7 @@ pub mod xml;
 
 use strum::VariantArray;
 
+pub use acknowledgements::{Acknowledge, Acknowledgements, Outcome, Sent, Verdict};
 pub(crate) use encoding::encoded;
 pub use encoding::from_text;
 pub(crate) use syntax::Syntax;
@@ -70,6 +72,15 @@ pub enum Body {
 
 pub fn properties(format: Format) -> &'static Properties {
     syntax_of(format).properties()
+}
+
+pub fn own_acknowledgements(format: Format) -> Option<&'static dyn Acknowledgements> {
+    syntax_of(format).acknowledgements()
+}
+
+/// Where a sender must be acknowledged, a format that has no way of its own borrows that of HL7.
+pub fn acknowledgements(format: Format) -> &'static dyn Acknowledgements {
+    own_acknowledgements(format).unwrap_or(&hl7::Hl7)
 }
 
 /// The format of a media type that is in lower case and has no parameters.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::acknowledgements::Acknowledgements;
 use super::{Body, Reading};
 use crate::charset::Declared;
 use crate::part::Parts;
@@ -20,6 +21,10 @@ pub struct Properties {
     /// Whether the bytes are in a character set at all.
     pub is_text: bool,
     pub script_class: ScriptClass,
+    /// Whether its paths name columns, so that a channel's `csv` settings apply.
+    pub has_columns: bool,
+    /// Whether a JSON object, such as a database row or a test event, is a message in it.
+    pub takes_json: bool,
     /// Whether a message names its event. Each output is then read, and must be well formed.
     pub has_events: bool,
     /// The names and paths that every channel can be searched by.
@@ -30,6 +35,8 @@ pub struct Properties {
     pub patient: &'static [&'static str],
     /// The value that stands for null.
     pub null: Option<&'static str>,
+    /// Whether content in this format could turn out to be FHIR.
+    pub may_be_fhir: bool,
     /// Text that every FHIR resource in this format holds.
     pub fhir_mark: Option<&'static str>,
     /// Whether HTTP receivers refuse it in the body of a reply whose status is a success.
@@ -44,11 +51,14 @@ impl Properties {
         implied_charset: None,
         is_text: true,
         script_class: ScriptClass::Plain,
+        has_columns: false,
+        takes_json: false,
         has_events: false,
         index: &[],
         event_index: None,
         patient: &[],
         null: None,
+        may_be_fhir: true,
         fhir_mark: None,
         is_refused_in_body: false,
     };
@@ -143,9 +153,9 @@ pub(crate) trait Syntax {
         false
     }
 
-    /// Whether the message answers another, and so is not forwarded unless the source asks for it.
-    fn is_acknowledgement(&self, _bytes: &[u8]) -> bool {
-        false
+    /// How its senders are answered, if the format has a way of its own.
+    fn acknowledgements(&self) -> Option<&'static dyn Acknowledgements> {
+        None
     }
 
     /// Where the time of sending lies, which a sender may renew when it sends a message again.

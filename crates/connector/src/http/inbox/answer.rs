@@ -7,10 +7,9 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use serde_json::{Value, json};
 
-use crate::acknowledge::Outcome;
 use crate::http::media;
-use crate::transmission::Transmission;
 use crate::{Disposition, Receipt, Relayed, Unavailable};
+use pathways_format::Sent;
 use pathways_model::{AckCode, Answer, Fault, MessageId};
 
 const MESSAGE_ID: &str = "pathways-message-id";
@@ -89,23 +88,16 @@ pub fn to_receipts(receipts: &[Receipt]) -> Response {
     }
 }
 
-/// The answer of HL7 over HTTP, whose status is 200 even for a negative acknowledgement.
-pub fn in_hl7(
-    ack: Option<Vec<u8>>,
-    media_type: &str,
-    transmission: &Transmission,
-    outcomes: &[Outcome],
-) -> Response {
-    let outcome = outcomes.first();
-    let id = outcome.and_then(|outcome| outcome.id);
+/// An acknowledgement as the answer. As in HL7 over HTTP, its status is 200 even if it is negative.
+pub fn to_ack(ack: Option<Vec<u8>>, media_type: &str, first: Option<Sent>) -> Response {
+    let id = first.and_then(|(_, outcome)| outcome.id);
     let id = AppendHeaders(id.map(|id| (MESSAGE_ID, id.to_string())));
     let Some(ack) = ack else {
         return (StatusCode::NO_CONTENT, id).into_response();
     };
     // Our own acknowledgement echoes the bytes of the header, so it is in their character set.
-    let is_own = outcome.is_some_and(|outcome| outcome.reply.is_none());
-    let message = transmission.messages.first().filter(|_| is_own);
-    let content_type = match message.and_then(|message| message.payload.charset.as_deref()) {
+    let own = first.filter(|(_, outcome)| outcome.reply.is_none());
+    let content_type = match own.and_then(|(message, _)| message.charset.as_deref()) {
         Some(charset) => format!("{media_type}; charset={charset}"),
         None => media_type.to_owned(),
     };

@@ -25,8 +25,8 @@ use crate::acknowledge::Acknowledger;
 use crate::network::Listener;
 use crate::transmission::Transmission;
 use crate::{Incoming, Intake, ListeningSource, Reservation, Source, Unavailable, off_the_workers};
-use pathways_format::{Charset, Reading};
-use pathways_model::{Content, Format, Origin, Payload, Private};
+use pathways_format::{Charset, Reading, own_acknowledgements};
+use pathways_model::{Content, Origin, Payload, Private};
 
 pub use answer::Refusal;
 use body::Compression;
@@ -70,7 +70,7 @@ pub trait Protocol: Send + Sync + 'static {
     fn messages(&self, posted: Posted) -> Result<Transmission, Refusal>;
 }
 
-/// Binds the port. The `acknowledger` answers the requests that are HL7 over HTTP.
+/// Binds the port. The `acknowledger` answers the requests that ask for an acknowledgement.
 pub fn open(
     settings: &InboxSettings,
     protocol: impl Protocol,
@@ -149,15 +149,17 @@ impl<P: Protocol> Handler<P> {
         transmission: Transmission,
         media_type: &str,
     ) -> Result<Response, Unavailable> {
-        let is_hl7 = media::is_hl7(media_type) && self.intake.reading().format == Format::Hl7v2;
+        let acks = own_acknowledgements(self.intake.reading().format);
+        let is_asked = acks.is_some_and(|acks| acks.is_asked_for_by(media_type));
         let size = transmission.size();
-        let Some(acknowledger) = self.rules.acknowledger.as_ref().filter(|_| is_hl7) else {
+        let Some(acknowledger) = self.rules.acknowledger.as_ref().filter(|_| is_asked) else {
             let receipts = self.intake.accept(transmission.messages, None).await?;
             return Ok(off_the_workers(size, || answer::to_receipts(&receipts)));
         };
         let outcomes = acknowledger.store(&*self.intake, &[&transmission]).await?;
         let ack = off_the_workers(size, || acknowledger.answers(&transmission, &outcomes)).pop();
-        Ok(answer::in_hl7(ack, media_type, &transmission, &outcomes))
+        let first = transmission.payloads().zip(&outcomes).next();
+        Ok(answer::to_ack(ack, media_type, first))
     }
 
     async fn take(

@@ -3,8 +3,8 @@
 use bytes::Bytes;
 
 use crate::mllp::settings::Expect;
-use pathways_format::hl7::Header;
-use pathways_format::hl7::ack::{self, Verdict};
+use pathways_format::Verdict;
+use pathways_format::hl7::{Header, ack};
 use pathways_model::{EventId, MessageId};
 
 /// What a receiver will do with a message that it takes.
@@ -31,7 +31,7 @@ pub struct Request {
 impl Request {
     pub fn new(content: Bytes, expect: Expect, output: Option<(MessageId, EventId)>) -> Self {
         let header = Header::read(&content);
-        let is_answered = |verdict| ack::expected(header.as_ref(), verdict).is_some();
+        let is_answered = |verdict| !ack::all_expected(header.as_ref(), verdict).is_empty();
         let wait = match expect {
             Expect::Never => Wait::Nothing,
             Expect::Auto if is_answered(Verdict::Accepted) => Wait::Reply,

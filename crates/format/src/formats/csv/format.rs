@@ -18,6 +18,7 @@ impl Syntax for Csv {
             extension: "csv",
             media_type: "text/csv",
             script_class: ScriptClass::CsvRows,
+            has_columns: true,
             ..Properties::TEXT
         }
     }

@@ -4,15 +4,13 @@ use std::ops::Range;
 
 use super::declaration::Msh18;
 use super::lines::{count_messages, cut_at_headers, starts_with_header};
-use super::{Header, Message, Path, ack, batch};
+use super::{Header, Hl7, Message, Path, batch};
 use crate::formats::syntax::{
     Declaration, Input, Parsed, Properties, ScriptClass, Syntax, cannot_redact,
 };
 use crate::part::Parts;
-use crate::{Charset, Reading};
+use crate::{Acknowledgements, Charset, Reading};
 use pathways_model::{Fault, Payload};
-
-pub(crate) struct Hl7;
 
 impl Syntax for Hl7 {
     fn properties(&self) -> &'static Properties {
@@ -27,6 +25,7 @@ impl Syntax for Hl7 {
             // The list of identifiers, and the two fields that it replaced.
             patient: &["PID-3.1", "PID-2.1", "PID-4.1"],
             null: Some("\"\""),
+            may_be_fhir: false,
             is_refused_in_body: true,
             ..Properties::TEXT
         }
@@ -80,8 +79,8 @@ impl Syntax for Hl7 {
         !decoded.is_ok_and(|(text, _)| count_messages(&text) < 2)
     }
 
-    fn is_acknowledgement(&self, bytes: &[u8]) -> bool {
-        Header::read(bytes).is_some_and(|header| ack::is_acknowledgement(&header))
+    fn acknowledgements(&self) -> Option<&'static dyn Acknowledgements> {
+        Some(&Hl7)
     }
 
     fn time_sent(&self, bytes: &[u8]) -> Option<Range<usize>> {

@@ -16,11 +16,12 @@ mod path;
 mod segments;
 pub mod time;
 
-pub(super) use format::Hl7;
 pub use header::Header;
 pub use lines::with_cr_endings;
 pub use message::Message;
 pub use path::Path;
+
+pub(super) struct Hl7;
 
 /// Why a path or a change was refused. It quotes nothing of the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

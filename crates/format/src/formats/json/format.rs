@@ -15,6 +15,7 @@ static PROPERTIES: Properties = Properties {
     extension: "json",
     media_type: "application/json",
     implied_charset: Some(Charset::UTF_8),
+    takes_json: true,
     has_events: true,
     fhir_mark: Some("\"resourceType\""),
     ..Properties::TEXT

@@ -7,18 +7,18 @@ use crate::formats::hl7::Header;
 use crate::formats::hl7::lines::first_segment;
 
 /// The headers that a batch opens with. Their first six fields are those of MSH.
-#[derive(Clone, Default)]
-pub struct Envelope {
+pub(super) struct Envelope {
     file: Option<Header>,
-    batch: Option<Header>,
+    /// That of the file, if there is no BHS.
+    batch: Header,
 }
 
 impl Envelope {
-    /// It is empty unless the bytes start with FHS or BHS.
-    pub fn read(bytes: &[u8]) -> Self {
+    /// `None` unless the bytes start with FHS or BHS.
+    pub fn read(bytes: &[u8]) -> Option<Self> {
         let rest = &bytes[first_segment(bytes)..];
         if !rest.starts_with(b"FHS") && !rest.starts_with(b"BHS") {
-            return Self::default();
+            return None;
         }
         let header = |name: &[u8]| {
             let lines = rest.split(|byte| matches!(byte, b'\r' | b'\n'));
@@ -26,36 +26,20 @@ impl Envelope {
             let fields = opening.find_map(|line| line.strip_prefix(name))?;
             Header::read(&[&b"MSH"[..], fields].concat())
         };
-        Self {
-            file: header(b"FHS"),
-            batch: header(b"BHS"),
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.file.is_none() && self.batch.is_none()
+        let file = header(b"FHS");
+        let batch = header(b"BHS").or_else(|| file.clone())?;
+        Some(Self { file, batch })
     }
 
     /// The acknowledgements in an envelope like this one. `comment` is for BTS-2.
-    pub fn around(&self, acks: &[&[u8]], comment: &str, at: Timestamp) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let batch = self.batch.as_ref().or(self.file.as_ref());
-        if let Some(file) = &self.file {
-            bytes.extend(opening(b"FHS", file, at));
-        }
-        if let Some(batch) = batch {
-            bytes.extend(opening(b"BHS", batch, at));
-        }
-        bytes.extend(acks.concat());
-        if let Some(batch) = batch {
-            let (count, comment) = (acks.len().to_string(), as_value(comment, batch));
-            let trailer = [&b"BTS"[..], count.as_bytes(), comment.as_bytes()];
-            bytes.extend(segment(&trailer, batch));
-        }
-        if let Some(file) = &self.file {
-            bytes.extend(segment(&[b"FTS", b"1"], file));
-        }
-        bytes
+    pub fn around(&self, acks: &[Vec<u8>], comment: &str) -> Vec<u8> {
+        let at = Timestamp::now();
+        let (count, comment) = (acks.len().to_string(), as_value(comment, &self.batch));
+        let trailer = segment(&[b"BTS", count.as_bytes(), comment.as_bytes()], &self.batch);
+        let batch = [opening(b"BHS", &self.batch, at), acks.concat(), trailer].concat();
+        let Some(file) = &self.file else { return batch };
+        let trailer = segment(&[b"FTS", b"1"], file);
+        [opening(b"FHS", file, at), batch, trailer].concat()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Acknowledgements: which one a sender asks for, writing it, and reading a receiver's.
 
+mod answers;
 mod envelope;
 
 use jiff::Timestamp;
@@ -7,27 +8,12 @@ use jiff::Timestamp;
 use super::Header;
 use super::header::{Version, split};
 use super::lines::first_segment;
-pub use envelope::Envelope;
+use crate::{Outcome, Verdict};
 use pathways_model::AckCode;
-
-/// What became of a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Accepted,
-    /// Sending it again would not help.
-    Refused,
-    /// It should be sent again later.
-    Unavailable,
-}
 
 /// Whether the message is itself a general acknowledgement.
 pub fn is_acknowledgement(header: &Header) -> bool {
     (header.component(9, 1).trim_ascii()).eq_ignore_ascii_case(b"ACK")
-}
-
-/// The first code that the sender of this header expects; `None` if it wants no answer.
-pub fn expected(header: Option<&Header>, verdict: Verdict) -> Option<AckCode> {
-    all_expected(header, verdict).first().copied()
 }
 
 /// The codes that the sender of this header expects for the verdict, in order.
@@ -59,70 +45,60 @@ pub fn all_expected(header: Option<&Header>, verdict: Verdict) -> Vec<AckCode> {
     }
 }
 
-/// An acknowledgement to write.
-#[derive(Clone, Copy)]
-pub struct Ack<'a> {
-    pub code: AckCode,
-    /// Why the message was not accepted, or else a warning, in ASCII.
-    pub reason: Option<&'a str>,
-    /// The acknowledgement's own MSH-10, of at most 20 characters.
-    pub control_id: &'a str,
-    pub at: Timestamp,
+/// An acknowledgement in the delimiters, version and character set of the message that it answers.
+/// Its own MSH-10 is the message's id, with the suffix.
+fn written(code: AckCode, suffix: &str, header: Option<&Header>, outcome: &Outcome) -> Vec<u8> {
+    let standard = Header::standard();
+    let header = header.unwrap_or(&standard);
+    let version = header.version().unwrap_or([2, 5, 0]);
+    let own_id = match outcome.id {
+        Some(id) => format!("{id}{suffix}"),
+        None => format!("N{}", rand::random::<u32>()),
+    };
+    // `ack: always` is for a sender that must hear of no error.
+    let is_glossed_over = code.is_positive() && outcome.verdict != Verdict::Accepted;
+    let reason = outcome.reason.as_deref().filter(|_| !is_glossed_over);
+    let reason = reason.map(|reason| as_value(reason, header));
+    // Version 2.7 withdrew MSA-3.
+    let text = reason.as_deref().filter(|_| version < [2, 7, 0]);
+
+    let mut bytes = msh(&own_id, header, &standard, version);
+    bytes.extend(msa(code, header, text, outcome.sequence_number));
+    let error = reason.and_then(|reason| err(code, header, &reason, version));
+    bytes.extend(error.unwrap_or_default().bytes());
+    bytes
 }
 
-impl Ack<'_> {
-    /// Its bytes, in the delimiters, version and character set of the message that it answers.
-    /// The sequence number, if there is one, goes into MSA-4.
-    pub fn answering_in_sequence(&self, header: Option<&Header>, number: Option<i64>) -> Vec<u8> {
-        let standard = Header::standard();
-        let header = header.unwrap_or(&standard);
-        let version = header.version().unwrap_or([2, 5, 0]);
-        let reason = self.reason.map(|reason| as_value(reason, header));
-        // Version 2.7 withdrew MSA-3.
-        let text = reason.as_deref().filter(|_| version < [2, 7, 0]);
+fn msh(own_id: &str, header: &Header, standard: &Header, version: Version) -> Vec<u8> {
+    let echo = |field: usize| match header.field(field) {
+        [] => standard.field(field),
+        given => given,
+    };
+    let (time, kind) = (time_of(Timestamp::now()), message_type(header, version));
+    // From MSH-2 on: the receiver becomes the sender.
+    let mut fields = vec![b"MSH", echo(2), echo(5), echo(6), echo(3), echo(4)];
+    fields.extend([time.as_bytes(), b"", &kind, own_id.as_bytes()]);
+    fields.extend([echo(11), echo(12), b"", b"", b"", b"", b"", echo(18)]);
+    segment(&fields, header)
+}
 
-        let mut bytes = self.msh(header, &standard, version);
-        bytes.extend(self.msa(header, text.unwrap_or_default(), number));
-        let error = reason.and_then(|reason| self.err(header, &reason, version));
-        bytes.extend(error.unwrap_or_default().bytes());
-        bytes
-    }
+fn msa(code: AckCode, header: &Header, text: Option<&str>, number: Option<i64>) -> Vec<u8> {
+    let (code, text) = (code.to_string(), text.unwrap_or_default());
+    let number = number.map(|number| number.to_string()).unwrap_or_default();
+    let (code, text, number) = (code.as_bytes(), text.as_bytes(), number.as_bytes());
+    segment(&[b"MSA", code, header.control_id(), text, number], header)
+}
 
-    fn msh(&self, header: &Header, standard: &Header, version: Version) -> Vec<u8> {
-        let echo = |field: usize| match header.field(field) {
-            [] => standard.field(field),
-            given => given,
-        };
-        let time = time_of(self.at);
-        let kind = message_type(header, version);
-        // From MSH-2 on: the receiver becomes the sender.
-        let mut fields = vec![b"MSH", echo(2), echo(5), echo(6), echo(3), echo(4)];
-        fields.extend([time.as_bytes(), b"", &kind, self.control_id.as_bytes()]);
-        fields.extend([echo(11), echo(12), b"", b"", b"", b"", b"", echo(18)]);
-        segment(&fields, header)
+/// ERR-1 held the error from version 2.2; ERR-3, ERR-4 and ERR-8 have since 2.5.
+fn err(code: AckCode, header: &Header, reason: &str, version: Version) -> Option<String> {
+    let (f, c) = (header.delimiters.field, header.delimiters.component);
+    if version >= [2, 5, 0] {
+        let severity = if code.is_positive() { 'W' } else { 'E' };
+        let start = format!("ERR{f}{f}{f}207{c}Application error{c}HL70357");
+        return Some(format!("{start}{f}{severity}{f}{f}{f}{f}{reason}\r"));
     }
-
-    fn msa(&self, header: &Header, text: &str, number: Option<i64>) -> Vec<u8> {
-        let (code, answered) = (self.code.to_string(), header.control_id());
-        let number = number.map(|number| number.to_string()).unwrap_or_default();
-        let (code, text, number) = (code.as_bytes(), text.as_bytes(), number.as_bytes());
-        segment(&[b"MSA", code, answered, text, number], header)
-    }
-
-    /// ERR-1 held the error from version 2.2; ERR-3, ERR-4 and ERR-8 have since 2.5.
-    fn err(&self, header: &Header, reason: &str, version: Version) -> Option<String> {
-        let delimiters = header.delimiters;
-        let (f, c) = (delimiters.field, delimiters.component);
-        if version >= [2, 5, 0] {
-            let code = format!("207{c}Application error{c}HL70357");
-            let severity = if self.code.is_positive() { 'W' } else { 'E' };
-            return Some(format!(
-                "ERR{f}{f}{f}{code}{f}{severity}{f}{f}{f}{f}{reason}\r"
-            ));
-        }
-        let s = delimiters.subcomponent.filter(|_| version >= [2, 2, 0])?;
-        Some(format!("ERR{f}{c}{c}{c}207{s}{reason}{s}HL70357\r"))
-    }
+    let s = (header.delimiters.subcomponent).filter(|_| version >= [2, 2, 0])?;
+    Some(format!("ERR{f}{c}{c}{c}207{s}{reason}{s}HL70357\r"))
 }
 
 fn time_of(at: Timestamp) -> String {
@@ -157,7 +133,7 @@ fn segment(fields: &[&[u8]], header: &Header) -> Vec<u8> {
 }
 
 /// The reply with another control id in MSA-2; `None` if it has no MSA, or cannot hold that id.
-pub fn readdressed(reply: &[u8], control_id: &[u8]) -> Option<Vec<u8>> {
+fn with_msa_2(reply: &[u8], control_id: &[u8]) -> Option<Vec<u8>> {
     let separator = Header::read(reply)?.delimiters.field as u8;
     if control_id.contains(&separator) {
         return None;
