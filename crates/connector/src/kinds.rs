@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{DestinationConnector, SourceConnector};
+use crate::{DestinationConnector, LookupConnector, SourceConnector};
 use crate::{channel, database, discard, file, http, mllp, postgres, sftp, timer, webhook};
 use pathways_model::Listen;
 
@@ -97,5 +97,18 @@ connectors! {
         Channel(channel::DestinationSettings),
         /// Runs its transform and sends nothing. Each output counts as delivered.
         Discard(discard::DestinationSettings),
+    }
+}
+
+connectors! {
+    /// Whom a look-up asks.
+    #[schemars(rename = "LookupConnector", tag = "type")]
+    LookupSettings: LookupConnector {
+        /// Sends an HTTP request, and gives the script its `status`, `headers` and `body`.
+        Http(http::LookupSettings),
+        /// Runs a query on PostgreSQL, and gives the script its rows.
+        Postgres(postgres::Settings<database::LookupSettings>),
+        /// Sends an HL7 query over MLLP, and gives the script the reply's `code` and `body`.
+        Mllp(mllp::LookupSettings),
     }
 }

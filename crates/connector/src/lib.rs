@@ -1,5 +1,6 @@
 //! The protocols. A connector knows neither the store nor retries: a source hands what it reads to
-//! an [`Intake`], and a [`Destination`] reports how one send ended. `kinds.rs` lists the connectors.
+//! an [`Intake`], a [`Destination`] reports how one send ended, and a [`Lookup`] answers one question.
+//! `kinds.rs` lists the connectors.
 
 mod acknowledge;
 mod channel;
@@ -12,6 +13,7 @@ mod hl7_reply;
 pub mod http;
 mod intake;
 mod kinds;
+mod lookup;
 mod memory;
 pub mod mllp;
 pub mod network;
@@ -30,6 +32,7 @@ pub use destination::*;
 pub use findings::Findings;
 pub use intake::*;
 pub use kinds::*;
+pub use lookup::{Answered, Arguments, Lookup, LookupLimits, Unanswered};
 pub use memory::{Reservation, off_the_workers};
 pub use schedule::{Timetable, Timing};
 pub use settings::*;

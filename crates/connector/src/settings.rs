@@ -3,12 +3,13 @@
 //! A method has a default only where a connector that leaves it out lacks the feature. Settings
 //! hold each secret as a `Secret`, which prints nothing.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::{Destination, Findings, Source};
+use crate::{Destination, Findings, Lookup, LookupLimits, Source};
 use pathways_format::{Charset, Reading};
 use pathways_model::{ContentPolicy, Format, Listen, Payload};
 
@@ -86,6 +87,25 @@ pub trait DestinationConnector: Send + Sync {
     /// The directory on this machine that it writes to.
     fn local_directory(&self) -> Option<&Path> {
         None
+    }
+}
+
+pub trait LookupConnector: Send + Sync {
+    /// Notes what is wrong with the settings, or risky. It may read files, but connects nowhere.
+    fn check(&self, findings: &mut Findings);
+
+    /// Whom it asks.
+    fn endpoint(&self) -> Endpoint;
+
+    /// The names of its placeholders. A script must give each, and no other reaches the connector.
+    fn arguments(&self) -> BTreeSet<String>;
+
+    /// Makes the look-up, which does not connect yet.
+    fn open(&self, limits: LookupLimits) -> anyhow::Result<Box<dyn Lookup>>;
+
+    /// How many questions such a server is asked at once, unless `concurrency` is set.
+    fn usual_concurrency(&self) -> u32 {
+        32
     }
 }
 

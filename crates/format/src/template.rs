@@ -40,6 +40,20 @@ pub struct Values<'a> {
     pub received: Option<&'a Payload>,
 }
 
+impl Piece {
+    /// What stands between its braces, unless it is literal.
+    pub fn name(&self) -> Option<String> {
+        Some(match self {
+            Self::Literal(_) => return None,
+            Self::MessageId => "messageId".to_owned(),
+            Self::EventId => "eventId".to_owned(),
+            Self::ReceivedAt => "receivedAt".to_owned(),
+            Self::Meta(label) => format!("meta.{label}"),
+            Self::Path(path) => path.to_string(),
+        })
+    }
+}
+
 impl Template {
     /// Its pieces in order. No two literals are neighbours.
     pub fn pieces(&self) -> &[Piece] {
@@ -58,6 +72,11 @@ impl Template {
             Piece::Path(path) => Some(path),
             _ => None,
         })
+    }
+
+    /// What stands between each pair of braces.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.0.iter().filter_map(Piece::name)
     }
 
     pub fn has_paths(&self) -> bool {

@@ -1,4 +1,4 @@
-//! What the database source and destination need of a kind of database.
+//! What the database source, destination and look-up need of a kind of database.
 //!
 //! They bound each call in time, and drop a connection on which a call has failed.
 
@@ -7,8 +7,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::error::DatabaseError;
-use super::settings::{DestinationSettings, SourceSettings};
+use super::settings::{DestinationSettings, LookupSettings, SourceSettings};
 use super::value::SqlValue;
+use crate::LookupLimits;
 use pathways_model::{Content, Private, Size};
 
 /// A server, and how to reach it.
@@ -26,6 +27,13 @@ pub trait Database: Send + Sync + 'static {
         settings: &DestinationSettings,
         timeout: Duration,
     ) -> Result<Box<dyn Statement>, DatabaseError>;
+
+    /// Connects such that nothing can be written, and prepares a look-up's `query`.
+    async fn query(
+        &self,
+        settings: &LookupSettings,
+        limits: LookupLimits,
+    ) -> Result<Box<dyn Query>, DatabaseError>;
 }
 
 /// A connection with the rows behind a source's `query`.
@@ -65,6 +73,14 @@ pub trait Statement: Send + Sync {
     async fn execute(&self, values: &[SqlValue]) -> Result<(), DatabaseError>;
 
     async fn commit(&self) -> Result<(), DatabaseError>;
+}
+
+/// A connection with a look-up's `query`.
+#[async_trait]
+pub trait Query: Send + Sync {
+    /// A JSON array with an object for each row, in which every number and time is exact.
+    /// `None` if it would be over `max_size`.
+    async fn rows(&self, values: &[SqlValue]) -> Result<Option<Private<String>>, DatabaseError>;
 }
 
 /// The values of a row's `key` columns, as the server writes them.

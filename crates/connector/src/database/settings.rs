@@ -1,9 +1,12 @@
 //! The settings of every connector that reads or writes rows, and their checks.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::parameters::Parameter;
+use crate::lookup::TextTemplate;
 use crate::schedule::{Schedule, check_timing};
 use crate::{ChannelFacts, Findings};
 use pathways_format::{Charset, properties};
@@ -53,6 +56,19 @@ pub struct DestinationSettings {
     pub parameters: Vec<Parameter>,
 }
 
+/// Runs a query for each question.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(rename = "DatabaseLookup")]
+pub struct LookupSettings {
+    /// A SELECT, with `$1`, `$2` and so on where the values go. It runs read-only.
+    pub query: String,
+    /// The values, in order. In each, `{NAME}` stands for an argument, as in `"{code}"`.
+    /// None by default.
+    #[serde(default)]
+    pub parameters: Vec<TextTemplate>,
+}
+
 impl SourceSettings {
     pub(crate) fn check(&self, channel: ChannelFacts<'_>, findings: &mut Findings) {
         check_timing(self.poll, self.schedule.as_ref(), findings);
@@ -90,6 +106,31 @@ impl DestinationSettings {
                 findings.faults_at_keys.push(("parameters", text));
             }
         }
+    }
+}
+
+impl LookupSettings {
+    pub(crate) fn check(&self, findings: &mut Findings) {
+        let (sql, count) = (&self.query, self.parameters.len());
+        findings.fault_if(sql.trim().is_empty(), "`query` is empty; write a SELECT");
+        check_values("query", sql, "parameters", count, findings);
+        let template = TextTemplate::from(sql.clone());
+        if let Some(name) = template.names().next() {
+            findings.warnings.push(format!(
+                "{{{name}}} is not filled in within `query`; for an argument, write $1 there, \
+                 and `parameters: [\"{{{name}}}\"]`"
+            ));
+        }
+        findings.warn_if(
+            (self.parameters.iter()).any(|it| it.names().next().is_none()),
+            "a value in `parameters` is the same for every question; write an argument in braces, \
+             as in \"{code}\"",
+        );
+    }
+
+    pub(crate) fn arguments(&self) -> BTreeSet<String> {
+        let names = self.parameters.iter().flat_map(TextTemplate::names);
+        names.map(str::to_owned).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::time::Instant;
 
-use super::client::{Auth, Batch, Client, Target};
+use super::client::{Batch, Client, Target};
 use crate::{
     Destination, DestinationConnector, Endpoint, Findings, Outgoing, Replies, off_the_workers,
 };
@@ -65,11 +65,9 @@ impl DestinationConnector for DestinationSettings {
     }
 
     fn open(&self, timeout: Duration) -> anyhow::Result<Option<Box<dyn Destination>>> {
-        let Target { auth, headers, .. } = &self.target;
-        let seems_fhir = matches!(auth, Some(Auth::Smart(_))) || headers.mention("/fhir+");
         let mut client = Client::new(&self.target, self.method.as_ref().parse()?, timeout)?;
         client.charset = self.charset;
-        client.fhir = self.fhir.or(seems_fhir.then_some(true));
+        client.fhir = self.fhir.or(self.target.seems_fhir().then_some(true));
         Ok(Some(Box::new(Http(client))))
     }
 

@@ -9,13 +9,13 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
-use super::exchange::{Receiver, Request, Session};
+use super::exchange::{MAX_REPLY_SIZE, Receiver, Request, Session};
 use super::framing::holds_frame_edge;
 use super::settings::DestinationSettings;
 use crate::network::{self, TlsClient};
 use crate::{Destination, Outgoing, encoded, off_the_workers};
 use pathways_format::own_acknowledgements;
-use pathways_model::{Ending, LateRefusal, Payload, Sent};
+use pathways_model::{Ending, LateRefusal, Payload, Sent, Size};
 
 /// How often idle connections are read for refusals that no send waits for.
 const BETWEEN_IDLE_READS: Duration = Duration::from_millis(100);
@@ -24,6 +24,7 @@ pub struct Client {
     settings: DestinationSettings,
     security: Option<TlsClient>,
     receiver: Arc<Receiver>,
+    pub(super) max_reply_size: Size,
     /// A send takes its session out of here, so one that is dropped half-way closes it.
     idle: Mutex<Vec<Session>>,
 }
@@ -36,6 +37,7 @@ impl Client {
             security: settings.tls.as_ref().map(security).transpose()?,
             settings: settings.clone(),
             receiver: Arc::new(Receiver::at(settings.address.clone())),
+            max_reply_size: MAX_REPLY_SIZE,
             idle: Mutex::default(),
         })
     }
@@ -46,7 +48,7 @@ impl Client {
         sent.unwrap_or_else(Sent::from)
     }
 
-    async fn deliver(
+    pub(super) async fn deliver(
         &self,
         payload: &Payload,
         outgoing: Option<&Outgoing>,
@@ -97,7 +99,7 @@ impl Client {
     async fn connect(&self, deadline: Instant) -> Result<Session, Ending> {
         let address = &self.settings.address;
         let stream = network::connect(address, self.security.as_ref(), deadline).await?;
-        Ok(Session::new(stream, self.receiver.clone()))
+        Ok(Session::new(stream, self.receiver.clone(), self.max_reply_size))
     }
 }
 

@@ -5,6 +5,7 @@ mod connection;
 mod destination;
 mod exchange;
 mod framing;
+mod lookup;
 mod settings;
 mod source;
 #[cfg(test)]
@@ -24,6 +25,7 @@ use pathways_model::{Format, Payload};
 
 pub use super::network::Address;
 pub use destination::Client;
+pub use lookup::LookupSettings;
 pub use settings::{DestinationSettings, Expect, SourceSettings};
 
 #[async_trait]

@@ -6,10 +6,12 @@ use async_trait::async_trait;
 use tokio_postgres::Client;
 use tokio_postgres::types::Type;
 
+use super::query::PostgresQuery;
 use super::session::{connect, prepare};
 use super::table::PostgresTable;
+use crate::LookupLimits;
 use crate::database::{
-    Database, DatabaseError, DestinationSettings, SourceSettings, SqlValue, Statement, Table,
+    Database, DatabaseError, DestinationSettings, LookupSettings, Query, SourceSettings, SqlValue, Statement, Table,
 };
 use pathways_tls::postgres::Server;
 
@@ -30,6 +32,14 @@ impl Database for Server {
         let (sql, values) = (&settings.statement, settings.parameters.len());
         let prepared = prepare(&client, "statement", sql, values).await?;
         Ok(Box::new(PostgresStatement { client, prepared }))
+    }
+
+    async fn query(
+        &self,
+        settings: &LookupSettings,
+        limits: LookupLimits,
+    ) -> Result<Box<dyn Query>, DatabaseError> {
+        Ok(Box::new(PostgresQuery::open(self, settings, limits).await?))
     }
 }
 

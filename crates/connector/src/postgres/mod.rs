@@ -1,11 +1,13 @@
-//! `type: postgres`: the database source and destination on PostgreSQL.
+//! `type: postgres`: the database source, destination and look-up on PostgreSQL.
 
 mod driver;
 mod error;
+mod query;
 mod session;
 mod table;
 mod wrapped_query;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -13,14 +15,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Source, SourceConnector,
+    ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Lookup, LookupConnector, LookupLimits, Source, SourceConnector,
     database,
 };
 use pathways_format::Charset;
 use pathways_model::{Format, Secret};
 use pathways_tls::postgres::Server;
 
-/// A server, beside the keys that every database source or destination has.
+/// A server, beside the keys that every database source, destination or look-up has.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "Postgres{Shared}")]
@@ -93,5 +95,24 @@ impl DestinationConnector for Settings<database::DestinationSettings> {
     fn open(&self, timeout: Duration) -> anyhow::Result<Option<Box<dyn Destination>>> {
         let server = self.server()?;
         Ok(Some(database::destination(server, &self.shared, timeout)))
+    }
+}
+
+impl LookupConnector for Settings<database::LookupSettings> {
+    fn check(&self, findings: &mut Findings) {
+        self.check_server(findings);
+        self.shared.check(findings);
+    }
+
+    fn endpoint(&self) -> Endpoint {
+        self.server_endpoint()
+    }
+
+    fn arguments(&self) -> BTreeSet<String> {
+        self.shared.arguments()
+    }
+
+    fn open(&self, limits: LookupLimits) -> anyhow::Result<Box<dyn Lookup>> {
+        Ok(database::lookup(self.server()?, &self.shared, limits))
     }
 }

@@ -22,8 +22,14 @@ pub async fn connect(server: &Server, timeout: Duration) -> Result<Client, Datab
     }
 }
 
-/// The server too gives up after `timeout`, so that no lock outlives a lost client.
 async fn open_session(server: &Server, timeout: Duration) -> Result<Client, DatabaseError> {
+    let client = log_in(server, timeout).await?;
+    require_primary(&client).await?;
+    Ok(client)
+}
+
+/// The server too gives up after `timeout`, so that no lock outlives a lost client.
+pub async fn log_in(server: &Server, timeout: Duration) -> Result<Client, DatabaseError> {
     let connected = server.connect().await;
     let client = connected.map_err(|error| match Shortage::now() {
         Some(shortage) => DatabaseError::Shortage(shortage),
@@ -38,7 +44,6 @@ async fn open_session(server: &Server, timeout: Duration) -> Result<Client, Data
          WHERE current_setting('synchronous_commit') = 'off'"
     );
     client.batch_execute(&session).await?;
-    require_primary(&client).await?;
     Ok(client)
 }
 

@@ -11,7 +11,7 @@ use futures_util::future::join_all;
 use tokio_postgres::{Client, IsolationLevel, Statement, Transaction};
 
 use super::session::{RawText, connect, prepare, require_primary, setting};
-use super::wrapped_query::{WrappedQuery, find, is_bytes, message, reference};
+use super::wrapped_query::{WrappedQuery, find, from_clause, is_bytes, message, reference};
 use crate::database::{
     Cause, DatabaseError, Key, Marked, Row, Snapshot, SourceSettings, SqlValue, Table,
 };
@@ -64,11 +64,8 @@ impl PostgresTable {
         let column = |key: &str, name: &str| find(described.columns(), key, name);
         let keys = settings.key.iter().map(|name| column("key", name));
         let keys = keys.map(|found| found.map(reference));
-        let query = settings
-            .query
-            .trim_end_matches([';', ' ', '\t', '\r', '\n']);
         let query = WrappedQuery {
-            from: format!("FROM (\n{query}\n) AS polled"),
+            from: from_clause(&settings.query),
             keys: keys.collect::<Result<_, _>>()?,
         };
         let chosen = settings.column.as_ref().map(|name| column("column", name));

@@ -1,4 +1,4 @@
-//! The SQL that a source builds around its `query`.
+//! The SQL that a source or a look-up builds around its `query`.
 
 use futures_util::{TryStreamExt, pin_mut};
 use tokio_postgres::types::Type;
@@ -64,6 +64,12 @@ impl WrappedQuery {
     }
 }
 
+/// Makes a subquery of a setting's SELECT. Its last line may be a comment.
+pub fn from_clause(query: &str) -> String {
+    let query = query.trim_end_matches([';', ' ', '\t', '\r', '\n']);
+    format!("FROM (\n{query}\n) AS polled")
+}
+
 pub fn find<'a>(
     columns: &'a [Column],
     setting: &str,
@@ -83,12 +89,15 @@ pub fn message(chosen: Option<&Column>, columns: &[Column]) -> String {
     let text = match chosen {
         Some(column) if is_bytes(column) => return reference(column),
         Some(column) => reference(column),
-        None => {
-            let members = Vec::from_iter(columns.iter().map(member)).join(", ");
-            format!("(SELECT row_to_json(members.*) FROM (SELECT {members}) AS members)")
-        }
+        None => row_as_json(columns),
     };
     format!("convert_to({text}::text, current_setting('server_encoding')::name)")
+}
+
+/// An expression for a whole row as a JSON object, with bytea in base64.
+pub fn row_as_json(columns: &[Column]) -> String {
+    let members = Vec::from_iter(columns.iter().map(member)).join(", ");
+    format!("(SELECT row_to_json(members.*) FROM (SELECT {members}) AS members)")
 }
 
 fn member(column: &Column) -> String {

@@ -1,4 +1,4 @@
-//! The way from an output to a receiver, which HTTP and webhook destinations share.
+//! The way from an output to a receiver, which HTTP and webhook destinations and look-ups share.
 
 mod assertion;
 mod auth;
@@ -21,19 +21,20 @@ use reqwest::{Method, StatusCode};
 use tokio::time::Instant;
 use url::Url;
 
-use self::packing::Unread;
 use self::refusal::Answered;
 use self::tokens::{Proof, Tokens};
-use self::transport::{Reply, Transport, parse_url, sensitive};
+use self::transport::{Transport, parse_url, sensitive};
 use super::media;
 use crate::{Outgoing, encoded, off_the_workers};
 use pathways_format::{Charset, properties};
-use pathways_model::{Ending, Payload, Sent};
+use pathways_model::{Ending, Payload, Sent, Size};
 
 pub use auth::Auth;
 pub use batch::Batch;
+pub use packing::Unread;
 pub use target::{Target, is_exposed};
-pub use template::{Headers, UrlTemplate, Values};
+pub use template::{Headers, UrlTemplate, Values, as_fhir_search_text, as_url_text};
+pub use transport::Reply;
 
 /// A request that lacks only its credentials.
 pub struct Request {
@@ -73,6 +74,11 @@ impl Client {
         })
     }
 
+    /// A larger body is not read.
+    pub fn limit_replies_to(&mut self, size: Size) {
+        self.transport.max_reply_size = size.0;
+    }
+
     /// The request for an output, in the destination's character set.
     pub fn prepare(&self, outgoing: &Outgoing) -> Result<Request, Ending> {
         let payload = encoded(&outgoing.payload, self.charset)?;
@@ -101,11 +107,16 @@ impl Client {
     }
 
     pub async fn send(&self, request: &Request, deadline: Instant) -> Sent {
-        let reply = match &self.credentials {
+        let reply = self.fetch(request, deadline).await;
+        reply.map_or_else(Sent::from, |reply| Self::judge(request, reply))
+    }
+
+    /// Makes the request with its credentials, and does not judge the reply.
+    pub async fn fetch(&self, request: &Request, deadline: Instant) -> Result<Reply, Ending> {
+        match &self.credentials {
             Credentials::Fixed(fixed) => self.exchange(request, fixed.as_ref(), deadline).await,
             Credentials::Fetched(tokens) => self.send_with_token(request, tokens, deadline).await,
-        };
-        reply.map_or_else(Sent::from, |reply| Self::judge(request, reply))
+        }
     }
 
     /// A status counts only if the body does not take it back.

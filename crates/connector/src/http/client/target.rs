@@ -7,6 +7,7 @@ use url::{Host, Url};
 use super::transport::{parse_proxy, parse_url};
 use super::{Auth, Headers, UrlTemplate};
 use crate::{Endpoint, Findings};
+use pathways_format::Template;
 use pathways_model::Secret;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -14,7 +15,7 @@ use pathways_model::Secret;
 #[schemars(rename = "HttpTarget")]
 pub struct Target {
     /// Where to send. In a destination, its path and query take `{messageId}`, `{eventId}`,
-    /// `{receivedAt}`, `{meta.NAME}` and `{PATH}`.
+    /// `{receivedAt}`, `{meta.NAME}` and `{PATH}`. In a look-up, they take its arguments, as `{NAME}`.
     pub url: UrlTemplate,
     /// Further headers, whose values are templates like `url`. They override Content-Type and
     /// Idempotency-Key. None by default.
@@ -68,6 +69,16 @@ impl Target {
 
     pub fn reads_received(&self) -> bool {
         self.url.has_paths() || self.headers.have_paths()
+    }
+
+    /// The name in each pair of braces.
+    pub fn placeholders(&self) -> impl Iterator<Item = String> {
+        let templates = self.url.templates().chain(self.headers.templates());
+        templates.flat_map(Template::names)
+    }
+
+    pub fn seems_fhir(&self) -> bool {
+        matches!(self.auth, Some(Auth::Smart(_))) || self.headers.mention("/fhir+")
     }
 
     pub(super) fn tls_for_tokens(&self, token_url: &Url) -> pathways_tls::ClientSettings {

@@ -1,5 +1,5 @@
-//! URLs and headers filled from a message. A value stays text: it cannot change the host, climb the
-//! path, add a parameter or a header, or widen a search.
+//! URLs and headers filled from a message or a look-up's arguments. A value stays text: it cannot
+//! change the host, climb the path, add a parameter or a header, or widen a search.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,7 +11,8 @@ use serde::Deserialize;
 use url::Url;
 
 use super::transport::{encode_strictly, parse_url, sensitive};
-use crate::Findings;
+use crate::lookup::Argument;
+use crate::{Arguments, Findings, Unanswered};
 use pathways_format::{Piece, Template};
 use pathways_model::Ending;
 
@@ -24,6 +25,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
 /// What templates are filled from.
 pub enum Values<'a> {
     Message(pathways_format::Values<'a>),
+    Arguments(&'a Arguments),
     /// Every placeholder reads `test`.
     Test,
 }
@@ -38,6 +40,7 @@ impl Values<'_> {
             Self::Message(values) => template
                 .fill(values, escape)
                 .map_err(|fault| Ending::unsendable("template", fault.reason())),
+            Self::Arguments(arguments) => with_arguments(template, arguments, escape).map_err(unfit),
             Self::Test => Ok(sample(template)),
         }
     }
@@ -49,6 +52,12 @@ impl Values<'_> {
         setting: &str,
         escape: fn(&str) -> String,
     ) -> Result<String, Ending> {
+        if let Self::Arguments(arguments) = self {
+            for name in template.names() {
+                let text = arguments.get(&name).and_then(Argument::search_text);
+                text.map_err(unfit)?;
+            }
+        }
         let mut has_blank = false;
         let filled = self.fill(template, |value| {
             has_blank |= pathways_format::is_blank(value);
@@ -65,6 +74,26 @@ impl Values<'_> {
     }
 }
 
+fn with_arguments(
+    template: &Template,
+    arguments: &Arguments,
+    mut escape: impl FnMut(&str) -> String,
+) -> Result<String, Unanswered> {
+    let mut text = String::new();
+    for piece in template.pieces() {
+        if let Piece::Literal(literal) = piece {
+            text += literal;
+        } else if let Some(name) = piece.name() {
+            text += &escape(&arguments.get(&name)?.text()?);
+        }
+    }
+    Ok(text)
+}
+
+fn unfit(argument: Unanswered) -> Ending {
+    Ending::unsendable("template", argument.to_string())
+}
+
 fn sample(template: &Template) -> String {
     let texts = template.pieces().iter().map(|piece| match piece {
         Piece::Literal(text) => text.as_str(),
@@ -73,12 +102,12 @@ fn sample(template: &Template) -> String {
     texts.collect()
 }
 
-fn as_url_text(value: &str) -> String {
+pub fn as_url_text(value: &str) -> String {
     utf8_percent_encode(value, RESERVED).to_string()
 }
 
 /// A FHIR server looks for its separators after it has percent-decoded the query.
-fn as_fhir_search_text(value: &str) -> String {
+pub fn as_fhir_search_text(value: &str) -> String {
     let mut escaped = String::new();
     for c in value.chars() {
         if matches!(c, '\\' | ',' | '|' | '$') {
@@ -104,8 +133,12 @@ impl UrlTemplate {
         &self.origin
     }
 
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        [&self.path].into_iter().chain(&self.query)
+    }
+
     pub fn has_paths(&self) -> bool {
-        self.path.has_paths() || self.query.as_ref().is_some_and(Template::has_paths)
+        self.templates().any(Template::has_paths)
     }
 
     pub fn searches_by_identifier(&self) -> bool {
@@ -192,6 +225,17 @@ impl Headers {
 
     pub fn has(&self, name: &str) -> bool {
         self.0.keys().any(|key| key.eq_ignore_ascii_case(name))
+    }
+
+    /// The literal text of Content-Type, if that is set.
+    pub fn content_type(&self) -> Option<String> {
+        let mut headers = self.0.iter();
+        let (_, value) = headers.find(|(name, _)| name.eq_ignore_ascii_case("content-type"))?;
+        Some(value.literals().collect())
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        self.0.values()
     }
 
     pub fn have_paths(&self) -> bool {

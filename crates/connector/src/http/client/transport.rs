@@ -91,6 +91,7 @@ pub fn sensitive(text: String) -> Result<HeaderValue, InvalidHeaderValue> {
 pub struct Transport {
     client: reqwest::Client,
     pub through_proxy: bool,
+    pub max_reply_size: usize,
 }
 
 impl Transport {
@@ -117,6 +118,7 @@ impl Transport {
         Ok(Self {
             client: builder.build().context("cannot set up the HTTP client")?,
             through_proxy: proxy.is_some(),
+            max_reply_size: MAX_REPLY_SIZE,
         })
     }
 
@@ -136,8 +138,8 @@ impl Transport {
             return Err(Ending::unsent("proxy", failure::PROXY_WANTS_LOGIN));
         }
         let (mut head, body) = hyper::Response::<Body>::from(response).into_parts();
-        let body = match Limited::new(body, MAX_REPLY_SIZE).collect().await {
-            Ok(body) => packing::unpack(body.to_bytes(), &mut head.headers, MAX_REPLY_SIZE),
+        let body = match Limited::new(body, self.max_reply_size).collect().await {
+            Ok(body) => packing::unpack(body.to_bytes(), &mut head.headers, self.max_reply_size),
             Err(error) if error.is::<LengthLimitError>() => Err(Unread::TooLarge),
             Err(_) => Err(Unread::Broken),
         };

@@ -21,11 +21,12 @@ use pathways_format::hl7::Header;
 use pathways_format::hl7::ack::Reply;
 use pathways_model::{AckCode, Answer, Content, Ending, Format, Payload, Sent, Size};
 
+pub use reply::too_large;
 pub use request::Request;
 pub use unanswered::Receiver;
 
 const TLS: &str = "tls";
-const MAX_REPLY_SIZE: Size = Size::mebibytes(64);
+pub const MAX_REPLY_SIZE: Size = Size::mebibytes(64);
 /// Some receivers close after every reply. A new connection is given this long to show that.
 const WAIT_FOR_CLOSE: Duration = Duration::from_millis(50);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -34,6 +35,7 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 pub struct Session {
     connection: Connection,
     receiver: Arc<Receiver>,
+    max_reply_size: Size,
     unanswered: Unanswered,
     commits: Commits,
     /// Until when the receiver may still be about to close, after its first reply.
@@ -62,11 +64,12 @@ impl Commits {
 }
 
 impl Session {
-    pub fn new(stream: Stream, receiver: Arc<Receiver>) -> Self {
+    pub fn new(stream: Stream, receiver: Arc<Receiver>, max_reply_size: Size) -> Self {
         Self {
-            connection: Connection::new(stream, MAX_REPLY_SIZE.0),
+            connection: Connection::new(stream, max_reply_size.0),
             unanswered: Unanswered::new(receiver.clone()),
             receiver,
+            max_reply_size,
             commits: Commits::default(),
             may_close_until: None,
             is_new: true,

@@ -5,18 +5,23 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::request::{Request, Wait};
-use super::{MAX_REPLY_SIZE, Session, WAIT_FOR_CLOSE, replies_in, with_reply};
+use super::{Session, WAIT_FOR_CLOSE, replies_in, with_reply};
 use crate::hl7_reply;
 use crate::mllp::connection::Ended;
 use crate::mllp::framing::{Frame, FramingError, Signal};
 use crate::mllp::settings::Expect;
 use pathways_format::hl7::ack::Reply;
-use pathways_model::{AckCode, Answer, Ending, Sent};
+use pathways_model::{AckCode, Answer, Ending, Sent, Size};
 
 /// How long silence must last to mean success, where a refusal is likely to be told.
 const WAIT_FOR_ERROR: Duration = Duration::from_secs(1);
 /// How long a new connection is given to show that its receiver answers what asks for no answer.
 const WAIT_FOR_UNASKED: Duration = Duration::from_millis(250);
+
+/// How a send ends whose reply is over the limit.
+pub fn too_large(limit: Size) -> Ending {
+    Ending::unclear("unreadable-reply", format!("it is over {limit}"))
+}
 
 impl Session {
     pub(super) async fn await_reply(&mut self, request: &Request, deadline: Instant) -> Sent {
@@ -130,9 +135,7 @@ impl Session {
             None => {}
             Some(FramingError::Unframed) => return None,
             Some(FramingError::NoStart) => return Some(self.without_framing(frame.length)),
-            Some(FramingError::TooLarge) => {
-                return unreadable(&format!("it is over {MAX_REPLY_SIZE}"));
-            }
+            Some(FramingError::TooLarge) => return Some(too_large(self.max_reply_size)),
             Some(_) => return unreadable("the reply's MLLP framing has no end, 0x1C 0x0D"),
         }
         if request.expect == Expect::Any {

@@ -82,6 +82,12 @@ impl Header {
         self.field(10)
     }
 
+    /// Text as it must be written to stay one value of this message. `None` if that takes an
+    /// escape character, and MSH-2 has none.
+    pub fn escape(&self, value: &str) -> Option<String> {
+        Some(self.delimiters.escape(value).ok()?.into_owned())
+    }
+
     /// MSH-12 as numbers; `None` if it is no version.
     pub(super) fn version(&self) -> Option<Version> {
         let text = str::from_utf8(self.component(12, 1)).ok()?;
