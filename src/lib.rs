@@ -5,6 +5,8 @@
 
 mod config;
 
+mod lookups;
+
 mod pipeline;
 
 mod operations;

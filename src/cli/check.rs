@@ -49,7 +49,13 @@ fn examine(strict: bool) -> Report {
     // The channels are worth checking even when the project's own file is broken.
     let (project, mut faults) = match config::load_whole_project() {
         Ok(project) => (project, Vec::new()),
-        Err(faults) => (config::ProjectSettings::default(), faults.findings),
+        Err(faults) => {
+            let without_settings = config::ProjectSettings {
+                lookups: config::lookups_despite_faults().unwrap_or_default(),
+                ..Default::default()
+            };
+            (without_settings, faults.findings)
+        }
     };
     let channels = config::load_channels(&project);
     faults.extend(channels.faults().unwrap_or_default().findings);

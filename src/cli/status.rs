@@ -7,7 +7,9 @@ use anyhow::Result;
 use super::output::{Table, counts_cell, or_dash};
 use super::{Context, Exit};
 use crate::config;
-use crate::operations::status::{self, ChannelStatus, DestinationStatus, LastFailure, Status};
+use crate::operations::status::{
+    self, ChannelStatus, DestinationStatus, LastFailure, LookupStatus, Status,
+};
 use pathways_model::{MessageState, QueueState};
 
 pub fn run(context: &Context) -> Result<Exit> {
@@ -45,6 +47,8 @@ fn text(status: &Status) -> String {
     advice.extend(status.errors.iter().chain(&status.warnings).cloned());
     for channel in &status.channels {
         advice.extend(advice_on_channel(channel));
+        let lookups = channel.lookups.iter();
+        advice.extend(lookups.filter_map(|lookup| advice_on_lookup(&channel.name, lookup)));
         advice.extend(queues_of(channel).filter_map(advice_on_queue));
     }
     parts.push(advice.join("\n"));
@@ -85,6 +89,16 @@ fn advice_on_channel(channel: &ChannelStatus) -> impl Iterator<Item = String> {
         channel.last_failure.as_ref().map(describe_failure),
     ];
     (lines.into_iter().flatten()).map(move |line| format!("{name}: {line}"))
+}
+
+fn advice_on_lookup(channel: &str, lookup: &LookupStatus) -> Option<String> {
+    let outage = lookup.outage.as_ref()?;
+    let on = (outage.node.as_ref()).map_or_else(String::new, |node| format!(" on node {node}"));
+    Some(format!(
+        "{channel}: messages wait{on} for {}\n{channel}: that began at {}, and they go on by \
+         themselves once it answers; see `pathways lookup test {channel}/{}`",
+        outage.cause, outage.since, lookup.name
+    ))
 }
 
 fn describe_failure(failure: &LastFailure) -> String {

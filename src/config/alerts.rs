@@ -40,7 +40,7 @@ pub struct Recipient {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct AlertRule {
-    /// Alerts when this many deliveries wait for a destination.
+    /// Alerts when this many deliveries wait for a destination, or messages for a look-up that is down.
     pub queue_depth: Option<NonZeroU32>,
     /// Alerts when a destination's oldest delivery has waited this long.
     pub queue_age: Option<Span>,
@@ -48,6 +48,9 @@ pub struct AlertRule {
     pub failures: Option<NonZeroU32>,
     /// Alerts when a source has been down this long.
     pub source_down: Option<Span>,
+    /// Alerts when a channel's messages have waited this long for a look-up. By default, the
+    /// rule's `queueAge`.
+    pub lookup_down: Option<Span>,
     /// Alerts when a channel has received nothing for this long.
     pub silence: Option<Span>,
     /// Alerts when a node has been unable to use the database for this long.
@@ -72,6 +75,11 @@ impl AlertRule {
             (AlertKind::QueueAge, seconds(self.queue_age)),
             (AlertKind::Failures, count(self.failures)),
             (AlertKind::SourceDown, seconds(self.source_down)),
+            // Messages that wait for a look-up are in no queue yet, and are just as late.
+            (
+                AlertKind::LookupDown,
+                seconds(self.lookup_down.or(self.queue_age)),
+            ),
             (AlertKind::Silence, seconds(self.silence)),
             (AlertKind::DatabaseDown, seconds(self.database_down)),
         ];
@@ -80,13 +88,14 @@ impl AlertRule {
 
     fn check(&self, place: &str, file: &mut SettingsFile) {
         if self.limits().next().is_none() {
-            let text = "a rule needs a limit: queueDepth, queueAge, failures, sourceDown, silence \
-                        or databaseDown";
+            let text = "a rule needs a limit: queueDepth, queueAge, failures, sourceDown, \
+                        lookupDown, silence or databaseDown";
             file.fault(place, text);
         }
         let spans = [
             ("queueAge", self.queue_age),
             ("sourceDown", self.source_down),
+            ("lookupDown", self.lookup_down),
             ("silence", self.silence),
             ("databaseDown", self.database_down),
         ];

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::duplicates::WrittenDuplicates;
+use super::lookup::{Lookup, WrittenLookups};
 use super::yaml::SettingsFile;
 use super::{Destination, DuplicateKey, Duplicates, ProjectSettings, Vars, merged};
 use pathways_connector::SourceSettings;
@@ -31,6 +32,8 @@ pub struct Channel {
     pub index: BTreeMap<String, Path>,
     pub duplicates: Duplicates,
     pub catalog: Option<Path>,
+    /// The project's, overridden by its own.
+    pub lookups: BTreeMap<String, Arc<Lookup>>,
     pub vars: Vars,
     pub destinations: Vec<Arc<Destination>>,
 }
@@ -78,6 +81,10 @@ pub(super) struct WrittenChannel {
     /// Keeps the latest message of each key past its retention, for `destination sync`. It cannot
     /// be used with `dropAfterDelivery`.
     catalog: Option<Catalog>,
+    /// The systems that scripts may ask with `context.lookup`, each under a name. They override the
+    /// project's name by name.
+    #[serde(default)]
+    pub lookups: WrittenLookups,
     /// Values for transforms, which override the project's name by name.
     #[serde(default)]
     vars: Vars,
@@ -132,6 +139,7 @@ impl WrittenChannel {
                 ..destination
             })
         };
+        let lookups = project.lookups.clone().into_iter().chain(self.lookups);
         let (charset, default_charset) = self.source.charsets();
         let mut channel = Channel {
             name: name.to_owned(),
@@ -152,6 +160,7 @@ impl WrittenChannel {
             storage: self.storage.over(project.storage.policy()),
             index: self.index,
             catalog: self.catalog.map(|catalog| catalog.key),
+            lookups: lookups.map(|(name, it)| (name, Arc::new(it))).collect(),
             destinations: self.destinations.into_iter().map(with_vars).collect(),
             vars,
         };
@@ -169,12 +178,14 @@ impl Channel {
         self.destinations.iter().map(|it| it.name.clone()).collect()
     }
 
-    /// Those of its source and of its destinations.
+    /// Those of its source, its destinations and its own look-ups.
     pub fn certificate_files(&self) -> Vec<PathBuf> {
         let mut files = self.source.certificate_files();
         for destination in &self.destinations {
             files.extend(destination.connector.certificate_files());
         }
+        let own = self.lookups.values().filter(|lookup| !lookup.is_shared);
+        files.extend(own.flat_map(|lookup| lookup.connector.certificate_files()));
         files
     }
 

@@ -154,19 +154,7 @@ fn check_source(channel: &Channel, file: &mut SettingsFile) {
     };
     let mut findings = Findings::default();
     channel.source.check(facts, &mut findings);
-    report(findings, "source", file);
-}
-
-fn report(findings: Findings, place: &str, file: &mut SettingsFile) {
-    for fault in findings.faults {
-        file.fault(place, fault);
-    }
-    for (key, fault) in findings.faults_at_keys {
-        file.fault(&format!("{place}.{key}"), fault);
-    }
-    for warning in findings.warnings {
-        file.warn(place, warning);
-    }
+    file.report(findings, "source");
 }
 
 fn check_destination(
@@ -186,7 +174,7 @@ fn check_destination(
     }
     let (format, mut findings) = (output_format(channel, destination), Findings::default());
     destination.connector.check(format, &mut findings);
-    report(findings, place, file);
+    file.report(findings, place);
     check_transform(destination.transform.as_deref(), &key("transform"), file);
     let (kind, replies) = (
         destination.connector.kind(),

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use super::channel::{Draft, WrittenChannel};
 use super::yaml::SettingsFile;
-use super::{Channel, Faults, Finding, PortOwners, ProjectSettings, checks, links};
+use super::{Channel, Faults, Finding, PortOwners, ProjectSettings, checks, links, lookup_checks};
 use pathways_model::QueueName;
 
 pub const CHANNELS_FOLDER: &str = "channels";
@@ -74,7 +74,7 @@ fn concerns_only_a_connection(finding: &Finding) -> bool {
             "name" | "transform" | "vars" | "channel",
             ..,
         ] => false,
-        ["source", ..] | ["destinations", _] => true,
+        ["source", ..] | ["destinations", _] | ["lookups", _, ..] => true,
         ["destinations", _, key, ..] => !DESTINATION_KEYS.contains(&key),
         _ => false,
     }
@@ -100,7 +100,7 @@ fn load(
         file.overlook(is_overlooked);
         match file
             .verdict()
-            .and_then(|()| has_its_vars(&channel, project))
+            .and_then(|()| has_what_scripts_need(&channel, project))
         {
             Ok(()) => drop(channels.valid.insert(name, Arc::new(channel))),
             Err(faults) => {
@@ -117,12 +117,14 @@ fn load(
     channels
 }
 
-/// A transform must not run without the project's `vars`. A channel that has none can.
-fn has_its_vars(channel: &Channel, project: &ProjectSettings) -> Result<(), Faults> {
+/// A transform must not run without the project's `vars`, or without knowing which look-ups it has.
+/// A channel that has no transform can.
+fn has_what_scripts_need(channel: &Channel, project: &ProjectSettings) -> Result<(), Faults> {
     let mut destinations = channel.destinations.iter();
     let has_transform =
         channel.transform.is_some() || destinations.any(|it| it.transform.is_some());
-    match project.left_out.get("vars") {
+    let unread_lookups = (project.left_out.get("lookups")).filter(|_| project.lookups.is_empty());
+    match project.left_out.get("vars").or(unread_lookups) {
         Some(faults) if has_transform => Err(faults.clone()),
         _ => Ok(()),
     }
@@ -186,7 +188,8 @@ fn draft(name: &str, paths: &[PathBuf], project: &ProjectSettings) -> Result<Dra
         return Err(Finding::new(first, None, text).into());
     }
     let loaded = SettingsFile::load::<WrittenChannel>(&paths[0], &[]);
-    let (mut file, written) = loaded.map_err(explain_misplaced_keys)?;
+    let (mut file, mut written) = loaded.map_err(explain_misplaced_keys)?;
+    lookup_checks::check(&mut written.lookups, &mut file);
     let channel = written.resolve(name, &file, project);
     checks::check(&channel, &mut file);
     Ok(Draft { channel, file })

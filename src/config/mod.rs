@@ -9,6 +9,8 @@ mod duplicates;
 mod faults;
 mod links;
 mod load;
+mod lookup;
+mod lookup_checks;
 mod project;
 mod schema;
 mod yaml;
@@ -22,6 +24,7 @@ pub use links::PortOwners;
 pub use load::{
     CHANNELS_FOLDER, Channels, load_channels, load_channels_keeping, load_channels_offline,
 };
+pub use lookup::Lookup;
 pub use project::*;
 pub use schema::{channel_schema, project_schema};
 

@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
+use super::lookup::WrittenLookups;
 use super::yaml::SettingsFile;
-use super::{AlertSettings, Faults, Finding, Vars};
+use super::{AlertSettings, Faults, Finding, Vars, lookup_checks};
 use pathways_model::{ContentPolicy, Listen, Secret, Span, StoragePolicy};
 use pathways_store::queues;
 use pathways_tls::{ClientSettings, ServerSettings};
@@ -16,10 +17,11 @@ use pathways_tls::{ClientSettings, ServerSettings};
 pub const PROJECT_FILE: &str = "pathways.yaml";
 
 /// The sections without which the database can still be opened, and its messages worked on.
-const OPTIONAL_SECTIONS: [&str; 5] = ["admin", "alerts", "health", "log", "vars"];
+const OPTIONAL_SECTIONS: [&str; 6] = ["admin", "alerts", "health", "log", "lookups", "vars"];
 
 /// The settings of a whole project. Every key is optional. A running engine takes up changes to
-/// `vars`, `alerts`, `storage.content` and the two retentions; the other keys need a restart.
+/// `vars`, `lookups`, `alerts`, `storage.content` and the two retentions; the other keys need a
+/// restart.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct ProjectSettings {
@@ -35,6 +37,8 @@ pub struct ProjectSettings {
     pub alerts: AlertSettings,
     /// What the engine writes to stderr.
     pub log: LogSettings,
+    /// The systems that every channel's scripts may ask with `context.lookup`, each under a name.
+    pub lookups: WrittenLookups,
     /// Values for transforms, in `context.vars`. A channel's and a destination's override these.
     pub vars: Vars,
     /// This file, and what it brings in with `${file:…}`.
@@ -81,9 +85,11 @@ impl ProjectSettings {
             .iter()
             .flat_map(ClientSettings::certificate_files);
         let recipients = self.alerts.recipients.iter();
+        let lookups = self.lookups.values();
         admin
             .flat_map(ServerSettings::certificate_files)
             .chain(storage)
+            .chain(lookups.flat_map(|it| it.connector.certificate_files()))
             .chain(recipients.flat_map(|it| it.connector.certificate_files()))
             .collect()
     }
@@ -247,9 +253,27 @@ pub fn load_project() -> Result<ProjectSettings, Faults> {
     };
     let looked_for = left_out.values().flat_map(|faults| faults.files.clone());
     project.files.extend(looked_for);
+    if left_out.contains_key("lookups") {
+        project.lookups = lookups_despite_faults().unwrap_or_default();
+    }
     project.alerts.faults = left_out.get("alerts").cloned();
     project.left_out = left_out;
     Ok(project)
+}
+
+/// The look-ups, if their keys can be read. A secret that one lacks then keeps neither the others
+/// from being asked, nor its own recorded answers from being replayed.
+pub fn lookups_despite_faults() -> Option<WrittenLookups> {
+    let others = Vec::from_iter(OPTIONAL_SECTIONS.into_iter().filter(|it| *it != "lookups"));
+    let loaded = SettingsFile::load::<ProjectSettings>(project_file().ok()?, &others);
+    let (mut file, mut project) = loaded.ok()?;
+    check_lookups(&mut project.lookups, &mut file);
+    Some(project.lookups)
+}
+
+fn check_lookups(lookups: &mut WrittenLookups, file: &mut SettingsFile) {
+    lookup_checks::check(lookups, file);
+    lookups.values_mut().for_each(|it| it.is_shared = true);
 }
 
 /// Fails on any fault.
@@ -268,6 +292,7 @@ fn load_without(sections: &[&str]) -> Result<ProjectSettings, Faults> {
         check_admin(admin, &project.health, &mut file);
     }
     project.alerts.check(&mut file);
+    check_lookups(&mut project.lookups, &mut file);
     (project.files, project.warnings) = (file.files.clone(), file.warnings.clone());
     file.verdict().map(|()| project)
 }

@@ -33,7 +33,7 @@ fn schema_of<T: JsonSchema>() -> Value {
         .to_value()
 }
 
-/// Turns a destination into one alternative for each connector, with the common keys in each.
+/// Turns a destination or a look-up into one alternative for each connector, with the common keys in each.
 fn spread_over_connectors(schema: &mut Schema) {
     let common = schema.get_mut("properties").and_then(Value::as_object_mut);
     let Some((mut connectors, common)) =
@@ -47,7 +47,11 @@ fn spread_over_connectors(schema: &mut Schema) {
         }
         connector["additionalProperties"] = json!(false);
     }
-    *schema = schemars::json_schema!({ "type": "object", "required": ["name", "type"], "oneOf": connectors["oneOf"] });
+    let required = match common.contains_key("name") {
+        true => json!(["name", "type"]),
+        false => json!(["type"]),
+    };
+    *schema = schemars::json_schema!({ "type": "object", "required": required, "oneOf": connectors["oneOf"] });
 }
 
 fn loosen_properties(schema: &mut Schema) {

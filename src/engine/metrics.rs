@@ -12,9 +12,11 @@ pub struct Metrics {
     pub received: Family<Labels, Counter>,
     pub incidents: Family<Labels, Counter>,
     pub attempts: Family<Labels, Counter>,
+    pub lookups: Family<Labels, Counter>,
     pub worker_restarts: Family<Labels, Counter>,
     pub store_seconds: Timings,
     pub transform_seconds: Timings,
+    pub lookup_seconds: Timings,
     pub send_seconds: Timings,
 }
 
@@ -32,9 +34,11 @@ impl Default for Metrics {
             received: Family::default(),
             incidents: Family::default(),
             attempts: Family::default(),
+            lookups: Family::default(),
             worker_restarts: Family::default(),
             store_seconds: timings(),
             transform_seconds: timings(),
+            lookup_seconds: timings(),
             send_seconds: timings(),
         }
     }
@@ -62,12 +66,16 @@ impl Metrics {
         registry.register("source_incidents", help, self.incidents.clone());
         let help = "Delivery attempts, by outcome";
         registry.register("attempts", help, self.attempts.clone());
+        let help = "Questions that scripts asked, by outcome";
+        registry.register("lookups", help, self.lookups.clone());
         let help = "Workers that stopped on a fault in Pathways";
         registry.register("worker_restarts", help, self.worker_restarts.clone());
         let help = "From reading a message to its synced commit";
         registry.register("store_seconds", help, self.store_seconds.clone());
         let help = "All transforms of one message";
         registry.register("transform_seconds", help, self.transform_seconds.clone());
+        let help = "One question to a look-up, with its wait for a connection";
+        registry.register("lookup_seconds", help, self.lookup_seconds.clone());
         let help = "One delivery attempt";
         registry.register("send_seconds", help, self.send_seconds.clone());
     }

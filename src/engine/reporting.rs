@@ -32,6 +32,7 @@ pub fn start(engine: &Arc<EngineState>, stop: &CancellationToken) {
 async fn keep_current(engine: Arc<EngineState>) {
     loop {
         engine.refresh_report();
+        engine.tidy_lookups();
         sleep(TICK).await;
     }
 }

@@ -14,9 +14,11 @@ use tokio_util::task::TaskTracker;
 
 use super::leases::Leases;
 use super::metrics::Metrics;
+use super::outages::Outages;
 use super::throttle::Throttle;
 use super::version::RunningChannel;
 use crate::config::{AlertSettings, Channel};
+use crate::lookups::Lookups;
 use crate::operations::operator::Operator;
 use crate::operations::status::{self, Status};
 use pathways_connector::Shortage;
@@ -33,6 +35,8 @@ pub struct EngineState {
     pub(super) writer: Writer,
     pub log: Throttle,
     pub(super) leases: Arc<Leases>,
+    pub(super) lookups: Lookups,
+    pub(super) outages: Outages,
     pub(super) tasks: TaskTracker,
     pub(super) report: watch::Sender<NodeReport>,
     pub(super) channels: RwLock<BTreeMap<String, Arc<RunningChannel>>>,
@@ -57,6 +61,8 @@ impl EngineState {
             metrics: Metrics::default(),
             writer,
             log: Throttle::default(),
+            lookups: Lookups::default(),
+            outages: Outages::default(),
             tasks: TaskTracker::new(),
             report: watch::Sender::new(report),
             channels: RwLock::default(),
@@ -101,6 +107,9 @@ impl EngineState {
         let few_left = descriptors::shortage().filter(|_| none_left.is_none());
         self.set_error("descriptors", none_left);
         self.set_warning("descriptors", few_left);
+        self.report.send_if_modified(|report| {
+            std::mem::replace(&mut report.outages, self.outages.current()) != report.outages
+        });
         // Only nodes on other machines read this from the store. On SQLite, storing it would just
         // fail.
         if self.store().is_shared() {

@@ -9,6 +9,7 @@ pub mod channels;
 pub mod deliveries;
 pub mod destinations;
 pub mod failures;
+pub mod lookups;
 pub mod messages;
 pub mod operator;
 pub mod page;

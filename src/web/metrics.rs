@@ -22,6 +22,7 @@ pub fn render(metrics: &Metrics, status: &Status) -> String {
     let store_up = gauge("store_up", "Whether the database can be read and written");
     let source_up = gauge("source_up", "Whether the source takes messages");
     let config_ok = gauge("config_ok", "Whether the channel's files have loaded");
+    let lookup_up = gauge("lookup_up", "Whether no message waits for the look-up");
     let errors = gauge("errors", "How many errors /health lists");
     let warnings = gauge("warnings", "How many warnings /health lists");
     let messages = gauge("messages", "Stored messages, by state");
@@ -36,6 +37,10 @@ pub fn render(metrics: &Metrics, status: &Status) -> String {
         let channel = ("channel", each.name.as_str());
         source_up(&[channel], (each.source == SourceState::Up).into());
         config_ok(&[channel], each.config_error.is_none().into());
+        for lookup in &each.lookups {
+            let name = ("lookup", lookup.name.as_str());
+            lookup_up(&[channel, name], lookup.outage.is_none().into());
+        }
         for (state, count) in &each.messages {
             messages(&[channel, ("state", state.into())], *count);
         }

@@ -32,7 +32,7 @@ pub use destination::*;
 pub use findings::Findings;
 pub use intake::*;
 pub use kinds::*;
-pub use lookup::{Answered, Arguments, Lookup, LookupLimits, Unanswered};
+pub use lookup::{Answered, Arguments, Lookup, LookupLimits, QuestionDigest, Unanswered};
 pub use memory::{Reservation, off_the_workers};
 pub use schedule::{Timetable, Timing};
 pub use settings::*;

@@ -11,6 +11,7 @@ pub enum AlertKind {
     QueueAge,
     Failures,
     SourceDown,
+    LookupDown,
     Silence,
     DatabaseDown,
 }
@@ -27,6 +28,12 @@ pub struct Watch {
 }
 
 impl Watch {
+    /// Whether it is on the messages that wait for a look-up, which are in no destination's queue.
+    pub fn is_on_lookups(&self) -> bool {
+        matches!(self.kind, AlertKind::LookupDown | AlertKind::QueueDepth)
+            && self.destination.is_none()
+    }
+
     /// `CHANNEL`, `CHANNEL/NAME`, or the database.
     pub fn subject(&self) -> String {
         match (&self.channel, &self.destination) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 named_enum! {
@@ -27,6 +28,9 @@ pub struct ChannelReport {
     pub source: SourceState,
     /// The destinations of the version that runs, in its order.
     pub destinations: Vec<String>,
+    /// The look-ups that its scripts may ask.
+    #[serde(default)]
+    pub lookups: Vec<String>,
     /// What is wrong with the source.
     pub problem: Option<String>,
     /// Why the channel's files, as they are on disk, do not run.
@@ -34,6 +38,16 @@ pub struct ChannelReport {
     /// No version of it has loaded, so only the store knows of its destinations.
     #[serde(default)]
     pub is_broken: bool,
+}
+
+/// A look-up for which a channel's messages wait.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LookupOutage {
+    pub channel: String,
+    pub lookup: String,
+    pub since: Timestamp,
+    /// Names the look-up, and says what is wrong and what to do.
+    pub cause: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +59,8 @@ pub struct NodeReport {
     /// What keeps the engine from doing its work, by its subject.
     #[serde(default)]
     pub errors: BTreeMap<String, String>,
+    #[serde(default)]
+    pub outages: Vec<LookupOutage>,
     /// Why it cannot write to its database.
     #[serde(default)]
     pub store_error: Option<String>,

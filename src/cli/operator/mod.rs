@@ -8,6 +8,7 @@ mod destinations;
 mod failures;
 mod flags;
 mod interrupt;
+mod lookups;
 mod messages;
 mod replay;
 mod storage;
@@ -43,6 +44,9 @@ pub enum Command {
     /// Pause, resume, test or revoke a destination, or skip a delivery
     #[command(subcommand)]
     Destination(destinations::Command),
+    /// Test the connection of a look-up
+    #[command(subcommand)]
+    Lookup(lookups::Command),
     /// List the open alerts, or send a test notice
     #[command(subcommand)]
     Alerts(alerts::Command),
@@ -78,6 +82,7 @@ impl Command {
             Self::Failures(command) => failures::run(command, context),
             Self::Channel(command) => channels::run(command, context),
             Self::Destination(command) => destinations::run(command, context),
+            Self::Lookup(command) => lookups::run(command, context),
             Self::Alerts(command) => alerts::run(command, context),
             Self::Diff(args) => messages::diff::run(args, context),
             Self::Index(args) => messages::index::run(args, context),

@@ -17,6 +17,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Faults, Finding, suggestion};
 use error::Problem;
+use pathways_connector::Findings;
 use tree::Node;
 
 /// The way to a key: names, and places in lists from 0, as in `destinations.1.orderBy`.
@@ -81,6 +82,28 @@ impl SettingsFile {
 
     pub fn warn(&mut self, keys: Keys<'_>, text: impl Into<String>) {
         self.warnings.push(self.finding(keys, text.into()));
+    }
+
+    /// Places what the connector at these keys has found.
+    pub fn report(&mut self, findings: Findings, place: Keys<'_>) {
+        for fault in findings.faults {
+            self.fault(place, fault);
+        }
+        for (key, fault) in findings.faults_at_keys {
+            self.fault(&format!("{place}.{key}"), fault);
+        }
+        for warning in findings.warnings {
+            self.warn(place, warning);
+        }
+    }
+
+    /// At these keys or inside them.
+    pub fn first_fault_under(&self, keys: Keys<'_>) -> Option<&Finding> {
+        let is_under = |finding: &&Finding| {
+            let rest = finding.keys.strip_prefix(keys);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        self.unfilled.iter().chain(&self.faults).find(is_under)
     }
 
     pub fn require_within<T: PartialOrd + Display>(

@@ -28,7 +28,9 @@ pub struct Measurement {
     pub cause: Option<String>,
     /// An operator or the engine has stopped it.
     pub stopped: Option<QueueState>,
-    /// For a source or the database, the seconds for which it has worked.
+    /// The look-up for which the channel's messages wait.
+    pub lookup: Option<String>,
+    /// For a source, a look-up or the database, the seconds for which it has worked.
     pub up_for: Option<u64>,
     /// A message has come since the last reading.
     pub has_new_message: bool,
@@ -54,7 +56,7 @@ impl Measurement {
                 self.value <= limit / 2 && !self.may_be_more
             }
             AlertKind::Failures => self.value < limit,
-            AlertKind::SourceDown | AlertKind::DatabaseDown => {
+            AlertKind::SourceDown | AlertKind::LookupDown | AlertKind::DatabaseDown => {
                 self.up_for >= Some(limit.clamp(MIN_RECOVERY_SECONDS, MAX_RECOVERY_SECONDS))
             }
             AlertKind::Silence => self.has_new_message || (self.value < limit && !self.may_be_more),
@@ -111,6 +113,8 @@ struct LastMessage {
 pub struct Measurements {
     counts: Counts,
     sources: BTreeMap<String, StateSince>,
+    /// For each channel, how its look-ups are doing, and the name of the one that is down.
+    lookups: BTreeMap<String, (StateSince, Option<String>)>,
     latest: BTreeMap<String, LastMessage>,
     /// How long the head of each queue has waited.
     heads: BTreeMap<QueueName, Elapsed>,
@@ -129,10 +133,7 @@ impl Measurements {
         if watched.is_empty() {
             return Ok(());
         }
-        let nodes = match engine.store().is_shared() {
-            true => engine.store().live_nodes()?,
-            false => vec![engine.report.borrow().clone()],
-        };
+        let nodes = reports(engine)?;
         for channel in watched {
             let state = self.sources.entry(channel.clone()).or_default();
             let mut reports = nodes.iter().filter_map(|node| node.channels.get(channel));
@@ -142,6 +143,27 @@ impl Measurements {
             } else {
                 state.note(source_problem(&nodes, channel));
             }
+        }
+        Ok(())
+    }
+
+    pub fn follow_lookups(
+        &mut self,
+        engine: &EngineState,
+        watches: &BTreeMap<Watch, Recipients>,
+    ) -> Result<()> {
+        let on_lookups = watches.keys().filter(|watch| watch.is_on_lookups());
+        let watched = BTreeSet::from_iter(on_lookups.filter_map(|it| it.channel.as_ref()));
+        self.lookups.retain(|name, _| watched.contains(name));
+        if watched.is_empty() {
+            return Ok(());
+        }
+        let nodes = reports(engine)?;
+        for channel in watched {
+            let (state, lookup) = self.lookups.entry(channel.clone()).or_default();
+            let (name, problem) = lookup_problem(&nodes, channel).unzip();
+            state.note(problem);
+            *lookup = name;
         }
         Ok(())
     }
@@ -206,6 +228,7 @@ impl Measurements {
             return self.read_queue(transaction, watch, &QueueName::new(channel, destination));
         }
         let measurement = match watch.kind {
+            _ if watch.is_on_lookups() => self.read_lookups(watch.kind, channel),
             AlertKind::Silence => self.latest.get(channel).map(|latest| Measurement {
                 has_new_message: latest.is_new,
                 ..Measurement::of(&latest.elapsed, transaction.now())
@@ -217,6 +240,16 @@ impl Measurements {
             _ => self.sources.get(channel).map(StateSince::measurement),
         };
         Ok(measurement.unwrap_or_default())
+    }
+
+    fn read_lookups(&self, kind: AlertKind, channel: &str) -> Option<Measurement> {
+        let (state, lookup) = self.lookups.get(channel)?;
+        let mut measurement = state.measurement();
+        measurement.lookup.clone_from(lookup);
+        if kind == AlertKind::QueueDepth && lookup.is_some() {
+            measurement.value = count(self.counts.messages.get(channel), MessageState::Received);
+        }
+        Some(measurement)
     }
 
     fn read_queue(
@@ -260,6 +293,28 @@ fn channels_of(watches: &BTreeMap<Watch, Recipients>, kind: AlertKind) -> BTreeS
     of_kind.filter_map(|watch| watch.channel.as_ref()).collect()
 }
 
+fn reports(engine: &EngineState) -> Result<Vec<NodeReport>> {
+    match engine.store().is_shared() {
+        true => engine.store().live_nodes(),
+        false => Ok(vec![engine.report.borrow().clone()]),
+    }
+}
+
+fn with_node(problem: &str, node: &NodeReport, nodes: &[NodeReport]) -> String {
+    match nodes.len() {
+        1 => problem.to_owned(),
+        _ => format!("on node {}, {problem}", node.name),
+    }
+}
+
+/// The name of a look-up that keeps the channel waiting on some node, and why it does.
+fn lookup_problem(nodes: &[NodeReport], channel: &str) -> Option<(String, String)> {
+    nodes.iter().find_map(|node| {
+        let outage = node.outages.iter().find(|it| it.channel == channel)?;
+        Some((outage.lookup.clone(), with_node(&outage.cause, node, nodes)))
+    })
+}
+
 /// A listener is down if it is on any node. Of a source that polls, only its holder knows.
 fn source_problem(nodes: &[NodeReport], channel: &str) -> Option<String> {
     let problem_on = |node: &NodeReport| {
@@ -267,10 +322,7 @@ fn source_problem(nodes: &[NodeReport], channel: &str) -> Option<String> {
         let fault = report.config_error.as_ref().filter(|_| report.is_broken);
         let problem = fault.or(report.problem.as_ref());
         let problem = problem.filter(|_| report.source == SourceState::Down)?;
-        Some(match nodes.len() {
-            1 => problem.clone(),
-            _ => format!("on node {}, {problem}", node.name),
-        })
+        Some(with_node(problem, node, nodes))
     };
     let problem = nodes.iter().find_map(problem_on)?;
     let lease = format!("source/{channel}");

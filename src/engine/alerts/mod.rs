@@ -70,6 +70,7 @@ impl Watcher {
         let store = engine.store();
         let watches = self.watches.current(engine)?;
         self.measurements.follow_sources(engine, watches)?;
+        self.measurements.follow_lookups(engine, watches)?;
         let (notices, latest, mut unsent) = store.read(|transaction| {
             let open = transaction.open_alerts()?;
             let latest = self.measurements.refresh(transaction, watches)?;

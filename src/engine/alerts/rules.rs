@@ -7,10 +7,16 @@ use anyhow::Result;
 
 use crate::config::{AlertRule, AlertSettings};
 use crate::engine::state::EngineState;
-use pathways_model::{AlertKind, SourceState, Watch};
+use pathways_model::{AlertKind, ChannelReport, SourceState, Watch};
 
-/// The destinations of each channel that is not disabled.
-type Subjects = BTreeMap<String, BTreeSet<String>>;
+/// The channels that are not disabled.
+type Subjects = BTreeMap<String, Subject>;
+
+#[derive(PartialEq)]
+struct Subject {
+    destinations: BTreeSet<String>,
+    has_lookups: bool,
+}
 
 /// Who is told of an alert. Rules that set the same limit on the same thing share one.
 #[derive(Default)]
@@ -50,10 +56,12 @@ fn subjects(engine: &EngineState) -> Result<Subjects> {
             }
         }
     }
+    let subject = |report: ChannelReport| Subject {
+        destinations: BTreeSet::from_iter(report.destinations),
+        has_lookups: !report.lookups.is_empty(),
+    };
     let channels = channels.into_iter();
-    Ok(channels
-        .map(|(name, it)| (name, BTreeSet::from_iter(it.destinations)))
-        .collect())
+    Ok(channels.map(|(name, it)| (name, subject(it))).collect())
 }
 
 pub fn database_down(limit: u64) -> Watch {
@@ -93,10 +101,15 @@ fn on_channels(rule: &AlertRule, subjects: &Subjects) -> Vec<Watch> {
     let lists =
         |list: &Option<Vec<String>>, name| list.as_ref().is_none_or(|it| it.contains(&name));
     let mut watches = Vec::new();
-    for (channel, destinations) in subjects {
+    for (channel, subject) in subjects {
         if !lists(&rule.channels, channel.clone()) {
             continue;
         }
+        let covers = |name| lists(&rule.destinations, format!("{channel}/{name}"));
+        let destinations = Vec::from_iter(subject.destinations.iter().filter(|it| covers(*it)));
+        // A look-up that is down holds up every destination of its channel.
+        let watches_lookups =
+            subject.has_lookups && (rule.destinations.is_none() || !destinations.is_empty());
         for (kind, limit) in rule.limits() {
             let watch = |destination| Watch {
                 kind,
@@ -104,13 +117,15 @@ fn on_channels(rule: &AlertRule, subjects: &Subjects) -> Vec<Watch> {
                 destination,
                 limit,
             };
+            if watches_lookups && matches!(kind, AlertKind::LookupDown | AlertKind::QueueDepth) {
+                watches.push(watch(None));
+            }
             match kind {
-                AlertKind::DatabaseDown => {}
+                AlertKind::DatabaseDown | AlertKind::LookupDown => {}
                 AlertKind::SourceDown | AlertKind::Silence => watches.push(watch(None)),
                 AlertKind::Failures if rule.destinations.is_none() => watches.push(watch(None)),
                 AlertKind::Failures | AlertKind::QueueDepth | AlertKind::QueueAge => {
-                    let all = destinations.iter().map(|name| watch(Some(name.clone())));
-                    watches.extend(all.filter(|it| lists(&rule.destinations, it.subject())));
+                    watches.extend(destinations.iter().map(|&it| watch(Some(it.clone()))));
                 }
             }
         }

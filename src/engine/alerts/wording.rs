@@ -12,7 +12,14 @@ use pathways_model::{Alert, AlertKind, Notice, Watch};
 pub fn started(watch: &Watch, measurement: &Measurement) -> (String, String) {
     let (subject, value) = (watch.subject(), measurement.value);
     let time = duration(value);
+    let lookup = measurement.lookup.as_deref().unwrap_or_default();
     let summary = match watch.kind {
+        AlertKind::LookupDown => format!("{subject} has waited {time} for the look-up {lookup}"),
+        AlertKind::QueueDepth if watch.is_on_lookups() => {
+            format!(
+                "the messages of {subject} that wait for the look-up {lookup} have grown to {value}"
+            )
+        }
         AlertKind::QueueDepth => format!("the queue of {subject} has grown to {value}"),
         AlertKind::QueueAge => format!("a delivery has waited {time} for {subject}"),
         AlertKind::Failures if value == 1 => format!("{subject} has 1 failure"),
@@ -31,7 +38,16 @@ pub fn started(watch: &Watch, measurement: &Measurement) -> (String, String) {
 fn next_step(watch: &Watch, measurement: &Measurement) -> String {
     let subject = watch.subject();
     let channel = watch.channel.as_deref().unwrap_or_default();
+    let lookup = measurement.lookup.as_deref().unwrap_or_default();
+    let on_lookup = || {
+        format!(
+            "Check its server with `pathways lookup test {channel}/{lookup}`. Messages are still \
+             taken and stored, and go on in order by themselves once it answers."
+        )
+    };
     match (watch.kind, measurement.stopped) {
+        (AlertKind::LookupDown, _) => on_lookup(),
+        (AlertKind::QueueDepth, _) if watch.is_on_lookups() => on_lookup(),
         (AlertKind::QueueDepth | AlertKind::QueueAge, Some(state)) => format!(
             "The destination is {state}, so nothing is sent. `pathways status` says how to go on."
         ),
@@ -59,6 +75,10 @@ fn next_step(watch: &Watch, measurement: &Measurement) -> String {
 pub fn ended(alert: &Alert, measurement: &Measurement, now: Timestamp) -> Notice {
     let (subject, value) = (alert.watch.subject(), measurement.value);
     let summary = match alert.watch.kind {
+        AlertKind::LookupDown => format!("{subject} no longer waits for a look-up"),
+        AlertKind::QueueDepth if alert.watch.is_on_lookups() => {
+            format!("the messages of {subject} that wait for a look-up are down to {value}")
+        }
         AlertKind::QueueDepth => format!("the queue of {subject} is down to {value}"),
         AlertKind::QueueAge => format!("{subject} has caught up"),
         AlertKind::Failures => format!("the failures of {subject} are down to {value}"),

@@ -90,6 +90,7 @@ impl Supervisor {
         (engine.settings.write()).insert(name.to_owned(), settings.clone());
         engine.update_channel_report(name, |report| {
             report.destinations = settings.destination_names();
+            report.lookups = settings.lookups.keys().cloned().collect();
         });
         Ok(changed)
     }

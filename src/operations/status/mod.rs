@@ -1,6 +1,7 @@
 //! How the channels are doing: `pathways status`, and the body of `/health`.
 
 pub mod engines;
+mod lookups;
 mod stored;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,8 @@ use pathways_model::{
 };
 use pathways_store::Store;
 use stored::Stored;
+
+pub use lookups::LookupStatus;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema, strum::Display,
@@ -68,6 +71,7 @@ pub struct ChannelStatus {
     /// The newest of the failures that nobody has dealt with.
     pub last_failure: Option<LastFailure>,
     pub destinations: Vec<DestinationStatus>,
+    pub lookups: Vec<LookupStatus>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -238,6 +242,7 @@ fn stopped_channels(found: &Channels) -> BTreeMap<String, ChannelReport> {
                 false => SourceState::Disabled,
             },
             destinations: channel.destination_names(),
+            lookups: channel.lookups.keys().cloned().collect(),
             ..ChannelReport::default()
         };
         (name.clone(), report)
@@ -247,7 +252,8 @@ fn stopped_channels(found: &Channels) -> BTreeMap<String, ChannelReport> {
 }
 
 impl Status {
-    fn new(channels: Vec<ChannelStatus>, nodes: &[NodeReport]) -> Self {
+    fn new(mut channels: Vec<ChannelStatus>, nodes: &[NodeReport]) -> Self {
+        channels.iter_mut().for_each(|it| it.find_outages(nodes));
         let mut warnings = lines_of(nodes, warnings_of);
         let same_names = nodes.windows(2).filter(|pair| pair[0].name == pair[1].name);
         warnings.extend(same_names.map(|pair| {
@@ -305,6 +311,16 @@ impl ChannelStatus {
             messages,
             last_failure: None,
             destinations,
+            lookups: Vec::from_iter(report.lookups.iter().cloned().map(LookupStatus::named)),
+        }
+    }
+
+    fn find_outages(&mut self, nodes: &[NodeReport]) {
+        for lookup in &mut self.lookups {
+            lookup.find_outage(&self.name, nodes);
+            if lookup.outage.is_some() {
+                self.status = self.status.max(Health::Degraded);
+            }
         }
     }
 }

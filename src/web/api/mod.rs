@@ -9,6 +9,7 @@ mod document;
 mod extract;
 mod failures;
 mod guard;
+mod lookups;
 mod messages;
 mod operations;
 mod overview;
@@ -116,6 +117,7 @@ fn handlers() -> OpenApiRouter {
         (Scope::DeliveriesWrite, routes!(channels::test_destination)),
         (Scope::DeliveriesRead, routes!(channels::show_latest_test)),
         (Scope::DeliveriesWrite, routes!(channels::sync_destination)),
+        (Scope::DeliveriesWrite, routes!(lookups::test_lookup)),
         (Scope::AuditRead, routes!(audit::list_audit)),
         (Scope::AuditRead, routes!(audit::search_audit)),
         (Scope::AuditRead, routes!(audit::verify_audit)),

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::Answer;
 use super::extract::Reason;
 use super::guard::Authorized;
-use crate::config::{Channel, Destination};
+use crate::config::{Channel, Destination, Lookup};
 use crate::engine::metrics::Metrics;
 use crate::operations::status::Status;
 use pathways_store::Millis;
@@ -35,6 +35,18 @@ struct ChannelOutline {
     catalog: bool,
     received: u64,
     destinations: Vec<DestinationOutline>,
+    lookups: Vec<LookupOutline>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LookupOutline {
+    name: String,
+    #[serde(flatten)]
+    endpoint: Endpoint,
+    /// Whether it is the project's, and so in every channel.
+    shared: bool,
+    /// How long its answers are kept, such as `10m`.
+    cache: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -111,10 +123,30 @@ impl ChannelOutline {
             transform: channel.transform.as_deref().map(file_name),
             index: channel.index.keys().cloned().collect(),
             catalog: channel.catalog.is_some(),
+            lookups: Vec::from_iter(
+                channel
+                    .lookups
+                    .iter()
+                    .map(|(name, it)| LookupOutline::of(name, it)),
+            ),
             received: metrics.received_by(&channel.name),
             destinations: destinations
                 .map(|destination| DestinationOutline::of(channel, destination, metrics))
                 .collect(),
+        }
+    }
+}
+
+impl LookupOutline {
+    fn of(name: &str, lookup: &Lookup) -> Self {
+        Self {
+            name: name.to_owned(),
+            endpoint: Endpoint {
+                kind: lookup.connector.kind(),
+                address: lookup.connector.address(),
+            },
+            shared: lookup.is_shared,
+            cache: lookup.cache.map(|keep| keep.to_string()),
         }
     }
 }

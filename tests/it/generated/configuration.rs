@@ -75,6 +75,8 @@ impl<'a> Page<'a> {
         let key = name.rsplit('.').next().unwrap();
         let (kind, nested) = if key == "tls" {
             (self.tls_link(schema), String::new())
+        } else if key == "lookups" {
+            (self.lookups_link(schema), String::new())
         } else if inner.iter().all(|form| connector_type(form).is_some()) {
             let links = self.connectors(key.trim_end_matches('s'), &inner);
             (
@@ -111,6 +113,14 @@ impl<'a> Page<'a> {
             }
         }
         rows
+    }
+
+    /// Both files take look-ups, which are listed once.
+    fn lookups_link(&mut self, schema: &'a Value) -> String {
+        if !self.sections.iter().any(|(title, _)| title == "Look-up") {
+            self.connectors("look-up", &forms(&schema["additionalProperties"]));
+        }
+        format!("map of {}", link("look-up", "Look-up"))
     }
 
     fn tls_link(&mut self, schema: &'a Value) -> String {

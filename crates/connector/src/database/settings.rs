@@ -115,16 +115,16 @@ impl LookupSettings {
         findings.fault_if(sql.trim().is_empty(), "`query` is empty; write a SELECT");
         check_values("query", sql, "parameters", count, findings);
         let template = TextTemplate::from(sql.clone());
-        if let Some(name) = template.names().next() {
+        if let Some(name) = template.names().next().filter(|_| count == 0) {
             findings.warnings.push(format!(
                 "{{{name}}} is not filled in within `query`; for an argument, write $1 there, \
                  and `parameters: [\"{{{name}}}\"]`"
             ));
         }
         findings.warn_if(
-            (self.parameters.iter()).any(|it| it.names().next().is_none()),
-            "a value in `parameters` is the same for every question; write an argument in braces, \
-             as in \"{code}\"",
+            count > 0 && self.arguments().is_empty(),
+            "`parameters` are the same for every question; write an argument in braces, as in \
+             \"{code}\"",
         );
     }
 

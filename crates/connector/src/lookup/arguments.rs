@@ -11,7 +11,10 @@ use crate::Findings;
 /// The arguments of one question, each as its JSON, so that a number keeps its digits.
 pub struct Arguments(BTreeMap<String, Box<RawValue>>);
 
-/// One of them.
+/// The same for equal questions to one look-up.
+pub type QuestionDigest = [u8; 32];
+
+/// One of the arguments.
 #[derive(Clone, Copy)]
 pub(crate) struct Argument<'a> {
     name: &'a str,
@@ -32,8 +35,7 @@ impl Arguments {
         Ok(arguments)
     }
 
-    /// The same for equal questions.
-    pub fn digest(&self) -> [u8; 32] {
+    pub fn digest(&self) -> QuestionDigest {
         let mut hash = Sha256::new();
         for value in self.0.values() {
             hash.update(value.get());

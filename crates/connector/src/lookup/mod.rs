@@ -11,8 +11,8 @@ use tokio::time::Instant;
 
 use pathways_model::{Ending, Fault, Private, Size, Stage};
 
-pub use arguments::Arguments;
 pub(crate) use arguments::{Argument, check_placeholders};
+pub use arguments::{Arguments, QuestionDigest};
 pub(crate) use idle::Idle;
 pub(crate) use template::TextTemplate;
 
@@ -92,7 +92,9 @@ impl From<Ending> for Unanswered {
         let error = ending.error();
         match ending {
             Ending::Unsendable { hint, .. } => Self::bad_argument(hint),
-            Ending::Unclear { code: "timeout", .. } => Self::timed_out(),
+            Ending::Unclear {
+                code: "timeout", ..
+            } => Self::timed_out(),
             _ => Self::outage(error.hint.unwrap_or(error.code)),
         }
     }

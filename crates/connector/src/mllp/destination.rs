@@ -99,7 +99,11 @@ impl Client {
     async fn connect(&self, deadline: Instant) -> Result<Session, Ending> {
         let address = &self.settings.address;
         let stream = network::connect(address, self.security.as_ref(), deadline).await?;
-        Ok(Session::new(stream, self.receiver.clone(), self.max_reply_size))
+        Ok(Session::new(
+            stream,
+            self.receiver.clone(),
+            self.max_reply_size,
+        ))
     }
 }
 

@@ -11,7 +11,8 @@ use super::session::{connect, prepare};
 use super::table::PostgresTable;
 use crate::LookupLimits;
 use crate::database::{
-    Database, DatabaseError, DestinationSettings, LookupSettings, Query, SourceSettings, SqlValue, Statement, Table,
+    Database, DatabaseError, DestinationSettings, LookupSettings, Query, SourceSettings, SqlValue,
+    Statement, Table,
 };
 use pathways_tls::postgres::Server;
 

@@ -15,8 +15,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Lookup, LookupConnector, LookupLimits, Source, SourceConnector,
-    database,
+    ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Lookup, LookupConnector,
+    LookupLimits, Source, SourceConnector, database,
 };
 use pathways_format::Charset;
 use pathways_model::{Format, Secret};

@@ -40,7 +40,9 @@ impl Values<'_> {
             Self::Message(values) => template
                 .fill(values, escape)
                 .map_err(|fault| Ending::unsendable("template", fault.reason())),
-            Self::Arguments(arguments) => with_arguments(template, arguments, escape).map_err(unfit),
+            Self::Arguments(arguments) => {
+                with_arguments(template, arguments, escape).map_err(unfit)
+            }
             Self::Test => Ok(sample(template)),
         }
     }
