@@ -7,7 +7,33 @@ type Transform<Input = Hl7Message> = (
 ) => TransformResult | Promise<TransformResult>;
 
 /** One output or several. `null`, `undefined` and `[]` filter the message. */
-type TransformResult = OutputBody | Output | (OutputBody | Output)[] | void;
+type TransformResult = OutputBody | Output | (OutputBody | Output)[] | Rejection | void;
+
+/** What a destination's `onReply` script exports by default. Without a verdict, `outcomes` decides. */
+type OnReply<Body = any> = (
+  reply: Reply<Body>,
+  context: Context,
+) => ReplyVerdict | null | void | Promise<ReplyVerdict | null | void>;
+
+interface ReplyVerdict {
+  outcome: "delivered" | "retry" | "failed";
+  /** It may quote the reply, and is stored encrypted. */
+  reason?: string;
+}
+
+type AckCode = "AA" | "AE" | "AR" | "CA" | "CE" | "CR";
+
+/** What a destination's receiver replied. */
+interface Reply<Body = any> {
+  /** Over HTTP. */
+  readonly status?: number;
+  /** MSA-1 of an HL7 acknowledgement. */
+  readonly code?: AckCode;
+  /** Their names are in lower case. */
+  readonly headers: Record<string, string>;
+  /** Parsed if it is a JSON object or array, and otherwise text. */
+  readonly body: Body;
+}
 
 /** A plain object is sent as JSON. A string is text, unless it starts with an MSH segment. */
 type OutputBody = Hl7Message | XmlElement | string | Uint8Array | object | null | undefined;
@@ -36,7 +62,85 @@ interface Context {
     readonly query?: Record<string, string>;
     readonly headers?: Record<string, string>;
   };
+  /**
+   * Asks one of the `lookups` of the settings. The answer is recorded, and a replay gets the same.
+   * It is an `HttpAnswer`, an `MllpAnswer` or an array of a database's rows.
+   */
+  lookup<Answer = any>(name: string, values?: LookupArguments): Promise<Answer>;
+  /** The table in `tables/NAME.csv`. */
+  table<Row extends CsvRow = CsvRow>(name: string): Table<Row>;
+  /** What this channel remembers from one message to the next. */
+  readonly state: State;
+  /** What all of the project's channels remember together. */
+  readonly sharedState: State;
+  /** Sets the sender's reply, for a source with `respond: transform`. Only in the channel's transform. */
+  respond(body?: OutputBody, options?: ResponseOptions): void;
+  /** The replies of the destinations that this one names in `after`. */
+  readonly replies: Record<string, Reply>;
 }
+
+type LookupArguments = Record<string, string | number | boolean | null | undefined>;
+
+/** The answer of a look-up of the type `http`. */
+interface HttpAnswer<Body = any> {
+  readonly status: number;
+  /** Their names are in lower case. */
+  readonly headers: Record<string, string>;
+  /** Parsed if it is JSON, `null` if it is empty, and otherwise text. */
+  readonly body: Body;
+}
+
+/** The answer of a look-up of the type `mllp`. */
+interface MllpAnswer {
+  readonly code: AckCode;
+  /** The reply's text, for `Hl7Message.parse`. */
+  readonly body: string;
+}
+
+/** Rows by the value in their first column. Case matters in a key, but not in a column's name. */
+interface Table<Row extends CsvRow = CsvRow> {
+  get(key: string | number | undefined): Row | undefined;
+  has(key: string | number | undefined): boolean;
+}
+
+/** JSON values by key. Writes are committed with the message's outputs, and never twice. */
+interface State {
+  get<Value = any>(key: string | number): Promise<Value | undefined>;
+  set(key: string | number, value: unknown, options?: StateOptions): Promise<void>;
+  delete(key: string | number): Promise<void>;
+  /** Adds one, and gives the new number: 1 the first time. */
+  increment(key: string | number, options?: StateOptions): Promise<number>;
+}
+
+interface StateOptions {
+  /** For how long after this write the key is kept, such as `30d`. Default: for ever. */
+  keep?: string;
+}
+
+interface ResponseOptions {
+  /** Over HTTP, from 200 to 599. */
+  status?: number;
+  headers?: Record<string, string | number | null | undefined>;
+  /** What the body is, as for `output()`. */
+  format?: Format;
+}
+
+interface RejectOptions {
+  /** MSA-1. Default: `AE`. */
+  code?: "AE" | "AR" | "CE" | "CR";
+  /** Over HTTP, from 400 to 599. Default: 422. */
+  status?: number;
+}
+
+interface Rejection {
+  readonly fields: RejectOptions & { reason: string };
+}
+
+/**
+ * Refuses the message, which then goes nowhere. Return what this gives from the channel's transform,
+ * or throw it. With `respond: transform`, the sender is told the reason.
+ */
+declare function reject(reason: string, options?: RejectOptions): Rejection;
 
 interface OutputOptions {
   /** The only destinations that get it. An unknown name fails the message. */
@@ -252,7 +356,7 @@ declare var crypto: {
   ): Hashed<Encoding>;
 };
 
-/** `pathways try` shows these lines. The running engine drops them, since they may quote a message. */
+/** These lines are kept with the message, encrypted, up to 64 KiB. They never reach the engine's log. */
 declare var console: Record<
   "log" | "debug" | "info" | "warn" | "error",
   (...values: unknown[]) => void

@@ -1,4 +1,4 @@
-//! `pathways check`: every fault in the settings and transforms, without opening a port or the database.
+//! `pathways check`: every fault in the settings, scripts and tables, without opening a port or the database.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::output::{counted, note};
 use super::{Context, Exit};
 use crate::config::{self, Channel, Finding, PROJECT_FILE};
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Pipeline, table_faults};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,6 +68,13 @@ fn examine(strict: bool) -> Report {
         match Pipeline::load(channel) {
             Ok(_) => sound.push(Summary::of(channel)),
             Err(error) => faults.push(Finding::new(&channel.file, None, error.to_string())),
+        }
+    }
+    for (file, fault) in table_faults() {
+        // A channel that reads the table has already said so.
+        if !faults.iter().any(|told| told.message.contains(&fault)) {
+            let cause = fault.strip_prefix(&format!("{}: ", file.display()));
+            faults.push(Finding::new(&file, None, cause.unwrap_or(&fault)));
         }
     }
     Report {

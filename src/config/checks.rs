@@ -99,6 +99,12 @@ fn check_limits(channel: &Channel, file: &mut SettingsFile) {
         limits.message_size,
         Size(64)..=mebibytes(512),
     );
+    file.require_within("limits.lookups", limits.lookups, 1..=10_000);
+    file.require_within(
+        "limits.recordSize",
+        limits.record_size,
+        Size(64 << 10)..=mebibytes(256),
+    );
 }
 
 fn check_paths(channel: &Channel, file: &mut SettingsFile) {
@@ -176,6 +182,7 @@ fn check_destination(
     destination.connector.check(format, &mut findings);
     file.report(findings, place);
     check_transform(destination.transform.as_deref(), &key("transform"), file);
+    check_transform(destination.on_reply.as_deref(), &key("onReply"), file);
     let (kind, replies) = (
         destination.connector.kind(),
         destination.connector.replies(),

@@ -26,6 +26,12 @@ pub struct Destination {
     /// A .js, .ts, .wasm or .wat file that runs on each of the channel's outputs. If it gives no
     /// output, this destination is skipped. None by default.
     pub transform: Option<PathBuf>,
+    /// The destinations that must first have taken this message. Their replies are in this
+    /// destination's `context.replies`. None by default.
+    #[serde(default)]
+    pub after: Vec<String>,
+    /// A .js, .ts, .wasm or .wat file that judges each reply. None by default.
+    pub on_reply: Option<PathBuf>,
     /// When a delivery is tried again.
     #[serde(default)]
     pub retry: Retry,

@@ -6,9 +6,13 @@
 mod charset;
 pub mod grant;
 mod inspect;
+mod replies;
 mod run;
+mod session;
 mod stage;
+mod tables;
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,12 +21,18 @@ use std::thread;
 use sha2::{Digest, Sha256};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::config::Channel;
+use crate::config::{Channel, Destination};
 pub use inspect::{index_terms, inspect};
-use pathways_model::{Fault, Message, Routed};
-use pathways_sandbox::{Console, Sources};
+use pathways_format::Reading;
+use pathways_model::record::{Caller, DestinationReply, Json, Known, Replies, ReplyVerdict};
+use pathways_model::{Fault, Message, Meta, Output, Routed, SkipReason};
+use pathways_sandbox::{Sources, invalid_output};
 use run::Run;
-use stage::Stage;
+pub use session::{Finished, NoState, Progress, ReadState};
+use session::{Inputs, Session};
+use stage::{Input, Stage};
+use tables::Tables;
+pub use tables::table_faults;
 
 /// Even on one processor, a slow message should not hold up the next sender's.
 const MIN_SLOTS: usize = 4;
@@ -32,10 +42,35 @@ pub struct Pipeline {
     channel: Arc<Channel>,
     transform: Option<Stage>,
     /// In the order of the channel's destinations.
-    destination_transforms: Vec<Option<Stage>>,
+    destination_scripts: Vec<DestinationScripts>,
+    tables: Arc<Tables>,
     files: Vec<PathBuf>,
     fingerprint: [u8; 32],
     slots: Semaphore,
+}
+
+struct DestinationScripts {
+    transform: Option<Stage>,
+    on_reply: Option<Stage>,
+}
+
+/// One of [`Routed::deferred`], with the replies that it waited for.
+#[derive(Clone, Copy)]
+pub struct Deferred<'a> {
+    pub destination: &'a str,
+    pub input: &'a Output,
+    pub place: u32,
+    pub replies: &'a Replies,
+}
+
+/// A reply for `onReply` to judge.
+#[derive(Clone, Copy)]
+pub struct Replied<'a> {
+    pub destination: &'a str,
+    pub place: u32,
+    /// The labels of the output that was sent.
+    pub meta: &'a Meta,
+    pub reply: &'a DestinationReply,
 }
 
 /// Transforms that cannot be loaded. It shows as a line for each.
@@ -62,11 +97,15 @@ impl Pipeline {
         };
         let transform = load(channel.transform.as_deref(), None);
         let destinations = channel.destinations.iter();
-        let destination_transforms = destinations
-            .map(|destination| load(destination.transform.as_deref(), Some(&**destination)))
+        let destination_scripts = destinations
+            .map(|destination| DestinationScripts {
+                transform: load(destination.transform.as_deref(), Some(&**destination)),
+                on_reply: load(destination.on_reply.as_deref(), Some(&**destination)),
+            })
             .collect();
+        let tables = Tables::load(&sources, &mut faults);
 
-        let files = sources.files();
+        let files = [sources.files(), tables.files.clone()].concat();
         if !faults.is_empty() {
             return Err(LoadError { files, faults });
         }
@@ -74,14 +113,15 @@ impl Pipeline {
         Ok(Self {
             channel: Arc::clone(channel),
             transform,
-            destination_transforms,
+            destination_scripts,
             files,
-            fingerprint: sources.fingerprint(),
+            fingerprint: tables.fingerprint(sources.fingerprint()),
+            tables: Arc::new(tables),
             slots: Semaphore::new(processors.max(MIN_SLOTS)),
         })
     }
 
-    /// The transforms and everything that they import.
+    /// The scripts, everything that they import, and the tables that they read.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
@@ -98,10 +138,11 @@ impl Pipeline {
 
     /// Whether running it calls the sandbox at all.
     pub fn has_transforms(&self) -> bool {
-        self.transform.is_some() || self.destination_transforms.iter().any(Option::is_some)
+        let mut scripts = self.destination_scripts.iter();
+        self.transform.is_some() || scripts.any(|scripts| scripts.transform.is_some())
     }
 
-    /// Waits for a turn to call [`Self::run`], for callers that come in any number. Without turns,
+    /// Waits for a turn to call [`Self::route`], for callers that come in any number. Without turns,
     /// one slow script and many senders would take all threads and instances from other channels.
     pub async fn slot(&self) -> SemaphorePermit<'_> {
         let slot = self.slots.acquire().await;
@@ -111,14 +152,94 @@ impl Pipeline {
     /// Transforms and routes one message. It blocks until each call has used `limits.time` at most.
     ///
     /// Trouble on the host comes back as the whole message's fault, whichever transform met it.
-    pub fn run(&self, message: &Message) -> Result<Routed, Fault> {
-        Run::new(self, message, Console::default()).route()
+    /// With `only`, the other destinations' transforms do not run, and they get nothing.
+    pub fn route(
+        &self,
+        message: &Message,
+        only: Option<&[String]>,
+        known: &mut Known,
+        state: &Arc<dyn ReadState>,
+    ) -> Progress<Routed> {
+        self.in_session(known, state, BTreeMap::new(), |session| {
+            Run::new(self, message, session).route(only)
+        })
     }
 
-    /// As `run`, with what the transforms printed, which may quote the message.
-    pub fn run_with_console(&self, message: &Message) -> (Result<Routed, Fault>, Vec<String>) {
-        let console = Console::recording();
-        let routed = Run::new(self, message, console.clone()).route();
-        (routed, console.into_lines())
+    /// As `route`, for a message whose scripts need no look-up and no stored state.
+    pub fn run(&self, message: &Message) -> Result<Routed, Fault> {
+        let state: Arc<dyn ReadState> = Arc::new(NoState);
+        match self.route(message, None, &mut Known::default(), &state) {
+            Progress::Done(finished) => finished.result,
+            Progress::Asking(_) => Err(invalid_output("no look-up can be made here")),
+        }
+    }
+
+    /// Runs a destination's transform once the destinations in its `after` have replied.
+    pub fn transform_deferred(
+        &self,
+        message: &Message,
+        deferred: Deferred<'_>,
+        known: &mut Known,
+        state: &Arc<dyn ReadState>,
+    ) -> Progress<Result<Vec<Output>, SkipReason>> {
+        let given = deferred.replies.iter();
+        let given = given.map(|(name, reply)| (name.clone(), replies::as_json(reply)));
+        self.in_session(known, state, given.collect(), |session| {
+            let (destination, scripts) = self.destination(deferred.destination)?;
+            let (run, stage) = (Run::new(self, message, session), scripts.transform.as_ref());
+            run.deferred(destination, stage, deferred.input, deferred.place)
+        })
+    }
+
+    /// Runs a destination's `onReply`. Without a verdict, the outcome table decides.
+    pub fn on_reply(
+        &self,
+        message: &Message,
+        replied: Replied<'_>,
+        known: &mut Known,
+        state: &Arc<dyn ReadState>,
+    ) -> Progress<Option<ReplyVerdict>> {
+        self.in_session(known, state, BTreeMap::new(), |session| {
+            let Some(stage) = &self.destination(replied.destination)?.1.on_reply else {
+                return Ok(None);
+            };
+            let (payload, place) = (replies::as_payload(replied.reply), replied.place);
+            let input = Input {
+                payload: &payload,
+                reading: &Reading::of(payload.format),
+                meta: replied.meta,
+                place,
+            };
+            let destination = replied.destination.to_owned();
+            session.call(Caller::OnReply { destination, place }, |spent| {
+                replies::verdict(&stage.call(message, input, session, spent)?)
+            })
+        })
+    }
+
+    fn in_session<T>(
+        &self,
+        known: &mut Known,
+        state: &Arc<dyn ReadState>,
+        replies: BTreeMap<String, Json>,
+        work: impl FnOnce(&Arc<Session>) -> Result<T, Fault>,
+    ) -> Progress<T> {
+        let inputs = Inputs {
+            known,
+            tables: &self.tables,
+            state,
+            replies,
+        };
+        Session::run(inputs, self.channel.limits, work)
+    }
+
+    fn destinations(&self) -> impl Iterator<Item = (&Destination, &DestinationScripts)> {
+        let settings = self.channel.destinations.iter().map(|it| &**it);
+        settings.zip(&self.destination_scripts)
+    }
+
+    fn destination(&self, name: &str) -> Result<(&Destination, &DestinationScripts), Fault> {
+        let found = self.destinations().find(|(known, _)| known.name == name);
+        found.ok_or_else(|| invalid_output(format!("the channel has no destination {name:?}")))
     }
 }

@@ -1,14 +1,17 @@
 //! One message's way through a pipeline.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use super::charset::as_output;
+use super::session::Session;
 use super::stage::{Input, Stage};
 use super::{Pipeline, grant};
 use crate::config::Destination;
 use pathways_format::{Document, Reading, properties};
+use pathways_model::record::Caller;
 use pathways_model::{Fault, Message, Output, Planned, Private, Routed, SkipReason, Skipped};
-use pathways_sandbox::{Console, Produced, invalid_output};
+use pathways_sandbox::{Produced, invalid_output};
 
 /// The label that names an output's event.
 const EVENT: &str = "event";
@@ -18,7 +21,7 @@ pub struct Run<'a> {
     message: &'a Message,
     /// The message is parsed for it only if an output names no event, and then only once.
     received_event: OnceCell<Option<String>>,
-    console: Console,
+    session: &'a Arc<Session>,
 }
 
 /// An output, and the destinations that it is for; `None` is all of them.
@@ -35,28 +38,43 @@ impl Addressed {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(pipeline: &'a Pipeline, message: &'a Message, console: Console) -> Self {
+    pub fn new(pipeline: &'a Pipeline, message: &'a Message, session: &'a Arc<Session>) -> Self {
         Self {
             pipeline,
             message,
             received_event: OnceCell::new(),
-            console,
+            session,
         }
     }
 
-    pub fn route(&self) -> Result<Routed, Fault> {
+    /// With `only`, the other destinations are left out.
+    pub fn route(&self, only: Option<&[String]>) -> Result<Routed, Fault> {
         let source = &self.pipeline.channel.source;
         if source.only_records(&self.message.payload) {
             return Ok(Routed::default());
         }
         let outputs = self.channel_outputs()?;
-        let mut routed = Routed::default();
-        if outputs.is_empty() {
+        let mut routed = self.session.read_record(|record| Routed {
+            rejection: record.rejection().cloned(),
+            response: record.response().cloned(),
+            ..Routed::default()
+        });
+        if outputs.is_empty() || routed.rejection.is_some() || self.session.is_waiting() {
             return Ok(routed);
         }
-        let destinations = self.pipeline.channel.destinations.iter();
-        for (destination, stage) in destinations.zip(&self.pipeline.destination_transforms) {
-            match self.outputs_for(destination, stage.as_ref(), &outputs) {
+        for (destination, scripts) in self.pipeline.destinations() {
+            if only.is_some_and(|only| !only.contains(&destination.name)) {
+                continue;
+            }
+            let stage = scripts.transform.as_ref();
+            let is_deferred = stage.is_some() && !destination.after.is_empty();
+            let made = match is_deferred {
+                true => inputs_for(destination, &outputs)
+                    .map(|inputs| inputs.into_iter().cloned().map(Ok).collect()),
+                false => self.outputs_for(destination, stage, &outputs),
+            };
+            match made {
+                Ok(inputs) if is_deferred => routed.deferred.extend(plan(destination, inputs)),
                 Ok(outputs) => routed.deliveries.extend(plan(destination, outputs)),
                 Err(reason) => routed.skipped.push(Skipped {
                     destination: destination.name.clone(),
@@ -72,6 +90,21 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// What a destination gets of one input that waited for other destinations, or why that is nothing.
+    pub fn deferred(
+        &self,
+        destination: &Destination,
+        stage: Option<&Stage>,
+        input: &Output,
+        place: u32,
+    ) -> Result<Result<Vec<Output>, SkipReason>, Fault> {
+        let made = self.transform_for(destination, stage, input, place);
+        match granted(destination, made) {
+            Ok(outputs) => outputs.into_iter().collect::<Result<_, _>>().map(Ok),
+            Err(reason) => Ok(Err(reason)),
+        }
+    }
+
     fn channel_outputs(&self) -> Result<Vec<Addressed>, Fault> {
         let Some(stage) = &self.pipeline.transform else {
             return Ok(vec![self.forwarded()]);
@@ -82,7 +115,7 @@ impl<'a> Run<'a> {
             meta: &self.message.meta,
             place: 0,
         };
-        self.call(stage, input)
+        self.call(Caller::Channel, stage, input)
     }
 
     /// Its event is not looked up here: the bytes tell it to a grant that asks.
@@ -102,32 +135,23 @@ impl<'a> Run<'a> {
         stage: Option<&Stage>,
         outputs: &[Addressed],
     ) -> Result<Vec<Result<Output, Fault>>, SkipReason> {
-        let routed = outputs.iter().filter(|output| output.is_for(destination));
-        let routed = unless_empty(routed.map(|routed| &routed.output), SkipReason::NotRouted)?;
-        let made = routed
-            .into_iter()
-            .zip(0..)
-            .flat_map(|(output, place)| match stage {
-                Some(stage) => self.transform_for(destination, stage, output, place),
-                None => vec![Ok(output.clone())],
-            });
-        let granted = unless_empty(made, SkipReason::NoOutput)?
-            .into_iter()
-            .filter(|made| {
-                let output = made.as_ref().ok();
-                output.is_none_or(|output| grant::allows(&destination.grant, output))
-            });
-        unless_empty(granted, SkipReason::NotGranted)
+        let inputs = inputs_for(destination, outputs)?.into_iter().zip(0..);
+        let made =
+            inputs.flat_map(|(input, place)| self.transform_for(destination, stage, input, place));
+        granted(destination, made)
     }
 
     /// A fault takes the place of the outputs, so that it fails one delivery and no other.
     fn transform_for(
         &self,
         destination: &Destination,
-        stage: &Stage,
+        stage: Option<&Stage>,
         output: &Output,
         place: u32,
     ) -> Vec<Result<Output, Fault>> {
+        let Some(stage) = stage else {
+            return vec![Ok(output.clone())];
+        };
         let own_reading = Reading::of(output.payload.format);
         let (payload, reading) = match self.pipeline.transform {
             Some(_) => (&output.payload, &own_reading),
@@ -139,7 +163,8 @@ impl<'a> Run<'a> {
             meta: &output.meta,
             place,
         };
-        match self.call(stage, input) {
+        let name = destination.name.clone();
+        match self.call(Caller::Destination { name, place }, stage, input) {
             Ok(outputs) => {
                 let own = outputs.into_iter().filter(|made| made.is_for(destination));
                 own.map(|made| Ok(made.output)).collect()
@@ -148,9 +173,16 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn call(&self, stage: &Stage, input: Input<'_>) -> Result<Vec<Addressed>, Fault> {
-        let outputs = stage.call(self.message, input, &self.console)?;
-        outputs.into_iter().map(|made| self.accept(made)).collect()
+    fn call(
+        &self,
+        caller: Caller,
+        stage: &Stage,
+        input: Input<'_>,
+    ) -> Result<Vec<Addressed>, Fault> {
+        self.session.call(caller, |spent| {
+            let outputs = stage.call(self.message, input, self.session, spent)?;
+            outputs.into_iter().map(|made| self.accept(made)).collect()
+        })
     }
 
     /// Checks that an output is what its format says, and settles its event.
@@ -177,6 +209,27 @@ impl<'a> Run<'a> {
         let read = || Document::read(&self.message.payload, reading).ok()?.event();
         self.received_event.get_or_init(read).clone()
     }
+}
+
+fn inputs_for<'a>(
+    destination: &Destination,
+    outputs: &'a [Addressed],
+) -> Result<Vec<&'a Output>, SkipReason> {
+    let routed = outputs.iter().filter(|output| output.is_for(destination));
+    unless_empty(routed.map(|routed| &routed.output), SkipReason::NotRouted)
+}
+
+/// Leaves out the outputs whose events the destination may not get.
+fn granted(
+    destination: &Destination,
+    made: impl IntoIterator<Item = Result<Output, Fault>>,
+) -> Result<Vec<Result<Output, Fault>>, SkipReason> {
+    let made = unless_empty(made.into_iter(), SkipReason::NoOutput)?;
+    let granted = made.into_iter().filter(|made| {
+        let output = made.as_ref().ok();
+        output.is_none_or(|output| grant::allows(&destination.grant, output))
+    });
+    unless_empty(granted, SkipReason::NotGranted)
 }
 
 fn plan(

@@ -2,19 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::session::Session;
 use crate::config::{Channel, Destination};
 use pathways_format::Reading;
 use pathways_model::{Fault, Message, MessageId, Meta, Origin, Payload};
-use pathways_sandbox::{Call, Console, Produced, Random, Sources, Transform, invalid_output};
+use pathways_sandbox::{Call, Produced, Random, Sources, Transform, invalid_output};
 
 pub struct Stage {
     transform: Transform,
     channel: String,
     destination: Option<String>,
+    after: Vec<String>,
     known_destinations: BTreeSet<String>,
     vars: Box<RawValue>,
 }
@@ -39,6 +43,9 @@ struct Context<'a> {
     vars: &'a RawValue,
     meta: &'a Meta,
     source: &'a Origin,
+    /// The destinations whose replies it may ask for.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    after: &'a [String],
 }
 
 impl Stage {
@@ -54,6 +61,7 @@ impl Stage {
             transform: Transform::load(path, channel.limits, sources)?,
             channel: channel.name.clone(),
             destination: destination.map(|destination| destination.name.clone()),
+            after: destination.map_or_else(Vec::new, |destination| destination.after.clone()),
             known_destinations: names.collect(),
             vars: to_raw_value(vars).expect("vars are JSON values"),
         })
@@ -64,7 +72,8 @@ impl Stage {
         &self,
         message: &Message,
         input: Input<'_>,
-        console: &Console,
+        session: &Arc<Session>,
+        spent: Duration,
     ) -> Result<Vec<Produced>, Fault> {
         let destination = self.destination.as_deref();
         let context = Context {
@@ -75,6 +84,7 @@ impl Stage {
             vars: &self.vars,
             meta: input.meta,
             source: &message.origin,
+            after: &self.after,
         };
         let labels = input.meta.iter();
         let mut outputs = self.transform.run(Call {
@@ -84,7 +94,8 @@ impl Stage {
             random: Random::new(&message.seed, destination.unwrap_or(""), input.place),
             context: serde_json::to_string(&context).expect("a context is valid JSON"),
             label_bytes: labels.map(|(name, value)| name.len() + value.len()).sum(),
-            console: console.clone(),
+            requests: session.clone(),
+            spent,
         })?;
         for output in &mut outputs {
             self.check_routing(output)?;

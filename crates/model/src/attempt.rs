@@ -3,12 +3,24 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{ErrorSummary, EventId, Fault, MessageId, Payload, Private, Stage};
 
 /// An HL7 acknowledgement code, MSA-1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    strum::Display,
+    strum::EnumString,
+    Serialize,
+    Deserialize,
+)]
 #[allow(clippy::upper_case_acronyms, reason = "the standard's own spelling")]
 pub enum AckCode {
     AA,

@@ -24,6 +24,7 @@ mod moment;
 mod outcome;
 mod policy;
 mod private;
+pub mod record;
 mod report;
 mod state;
 mod units;

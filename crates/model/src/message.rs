@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::record::{Rejection, Response};
 use crate::{Content, Fault, MessageId, Private};
 
 /// How a message's bytes are read.
@@ -135,12 +136,19 @@ pub enum SkipReason {
 pub struct Routed {
     pub deliveries: Vec<Planned>,
     pub skipped: Vec<Skipped>,
+    /// The inputs of destinations' transforms that run later, with the replies that they wait for.
+    pub deferred: Vec<Planned>,
+    /// Why the channel's transform refused the message. It then goes nowhere.
+    pub rejection: Option<Rejection>,
+    /// What the channel's transform answers the sender.
+    pub response: Option<Response>,
 }
 
 impl Routed {
     /// The size of all its outputs.
     pub fn bytes(&self) -> usize {
-        let outputs = self.deliveries.iter().flat_map(|planned| &planned.output);
+        let outputs = self.deliveries.iter().chain(&self.deferred);
+        let outputs = outputs.flat_map(|planned| &planned.output);
         outputs.map(|output| output.payload.content.len()).sum()
     }
 }

@@ -15,6 +15,11 @@ pub struct Limits {
     pub memory: Size,
     /// The largest message that the source takes, up to 512MiB. The default is `32MiB`.
     pub message_size: Size,
+    /// How many different look-ups the scripts may make for one message, up to 10000. The default is `100`.
+    pub lookups: u32,
+    /// How much one message's look-up answers, table rows, state and response may come to, from
+    /// 64KiB to 256MiB. The default is `16MiB`.
+    pub record_size: Size,
 }
 
 impl Default for Limits {
@@ -23,6 +28,8 @@ impl Default for Limits {
             time: Span::seconds(5),
             memory: Size::mebibytes(128),
             message_size: Size::mebibytes(32),
+            lookups: 100,
+            record_size: Size::mebibytes(16),
         }
     }
 }

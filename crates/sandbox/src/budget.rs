@@ -1,5 +1,7 @@
 //! The time and memory that one call may use, and the faults of a call that was stopped.
 
+use std::time::Duration;
+
 use wasmtime::{OutOfMemory, ResourceLimiter, Store, Trap, UpdateDeadline};
 
 use crate::runtime::{Ticking, engine, host_lacks};
@@ -9,6 +11,8 @@ use pathways_model::{Fault, Limits, Stage};
 pub struct Budget {
     limits: Limits,
     stopwatch: Stopwatch,
+    /// The time that earlier runs of the same call have used.
+    pub spent: Duration,
     /// The size of the guest's own memory, without `stack`.
     guest: usize,
     /// The part of that memory which is the interpreter's stack. It has a limit of its own.
@@ -27,6 +31,7 @@ impl Budget {
         Self {
             limits,
             stopwatch: Stopwatch::start(),
+            spent: Duration::ZERO,
             guest: 0,
             stack: 0,
             held: 0,
@@ -76,8 +81,13 @@ impl Budget {
         result
     }
 
+    /// The processor time of this run.
+    pub fn time_used(&mut self) -> Duration {
+        self.stopwatch.used()
+    }
+
     pub fn check_time(&mut self) -> Result<(), Fault> {
-        if self.stopwatch.used() < self.limits.time.0 {
+        if self.spent + self.stopwatch.used() < self.limits.time.0 {
             return Ok(());
         }
         Err(Fault::new(Stage::Transform, "time-limit").with_hint(format!(

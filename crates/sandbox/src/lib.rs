@@ -1,12 +1,12 @@
 //! Runs users' transforms under wasmtime, each call in a fresh instance with its own limits.
 //!
 //! A transform is a script, run by QuickJS compiled to WebAssembly (`guest/`), or a WASI command.
-//! Either sees only the message: no files, no network, no real clock and no real randomness.
+//! Either has no files, no network, no real clock and no real randomness. It sees the message, and
+//! the answers to its [`Request`]s.
 
 mod abi;
 mod budget;
 mod cache;
-mod console;
 mod cost;
 mod errors;
 mod guest;
@@ -14,6 +14,7 @@ mod host;
 mod prelude;
 mod random;
 mod reader;
+mod requests;
 mod runtime;
 mod script;
 mod snapshot;
@@ -22,15 +23,17 @@ mod stopwatch;
 mod wasi;
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 
-pub use console::Console;
 pub use errors::hint_is_redundant;
 pub use random::Random;
-pub use reader::{READ_SCRIPT, read_script_main};
+pub use reader::{READ_SCRIPT, Resource, read_script_main};
+pub use requests::{Request, Requests};
 pub use runtime::on_large_stack;
-pub use sources::Sources;
+pub use sources::{Mention, Sources};
 
 use pathways_format::Reading;
 use pathways_model::{Fault, Limits, Meta, Payload, Stage};
@@ -54,7 +57,10 @@ pub struct Call<'a> {
     pub context: String,
     /// The size of the input's labels, which every output inherits.
     pub label_bytes: usize,
-    pub console: Console,
+    /// Takes what it asks, writes and logs.
+    pub requests: Arc<dyn Requests>,
+    /// The part of `limits.time` that earlier runs of this call used before they had to wait.
+    pub spent: Duration,
 }
 
 /// One output, as a transform gave it.

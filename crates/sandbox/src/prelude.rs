@@ -9,8 +9,9 @@ macro_rules! prelude {
     };
 }
 
-const MODULES: [(&str, &str); 13] = prelude![
+const MODULES: [(&str, &str); 14] = prelude![
     "console.js",
+    "context.js",
     "csv.js",
     "encoding.js",
     "hl7.js",

@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::reader::{self, Module};
+use crate::errors::Place;
+use crate::reader::{self, Module, Resource};
 
 const IMPORTABLE: [&str; 5] = ["ts", "js", "json", "mts", "mjs"];
 /// Where a project keeps its keys and its database.
@@ -21,6 +22,15 @@ pub struct Sources {
     tried: BTreeSet<PathBuf>,
     digests: BTreeMap<PathBuf, [u8; 32]>,
     scripts: BTreeMap<String, Arc<Module>>,
+    has_module_that_asks: bool,
+}
+
+/// A look-up or a table whose name a script spells out.
+pub struct Mention {
+    pub resource: Resource,
+    pub name: String,
+    /// `FILE:LINE:COLUMN`, if it is plainly asked of `context`, and so must exist.
+    pub certain_at: Option<String>,
 }
 
 impl Sources {
@@ -37,6 +47,31 @@ impl Sources {
             fingerprint.update(digest);
         }
         fingerprint.finalize().into()
+    }
+
+    pub fn mentions(&self) -> Vec<Mention> {
+        let mut mentions = Vec::new();
+        for (file, module) in &self.scripts {
+            for named in &module.resources.named {
+                let place = || Place::new(file, module, named.offset).as_written();
+                mentions.push(Mention {
+                    resource: named.resource,
+                    name: named.name.clone(),
+                    certain_at: named.is_certain.then(place),
+                });
+            }
+        }
+        mentions
+    }
+
+    /// Whether a transform may read a table whose name is known only when it runs.
+    pub fn may_read_any_table(&self) -> bool {
+        let mut scripts = self.scripts.values();
+        self.has_module_that_asks || scripts.any(|module| module.resources.may_read_any_table)
+    }
+
+    pub(crate) fn expect_any_table(&mut self) {
+        self.has_module_that_asks = true;
     }
 
     pub(crate) fn bytes(&mut self, path: &Path) -> Result<Vec<u8>, String> {

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::config::Channel;
-use crate::pipeline::{Pipeline, grant};
+use crate::pipeline::{NoState, Pipeline, Progress, ReadState, grant};
 use pathways_format::{Charset, Document, Part, Reading, properties};
+use pathways_model::record::Known;
 use pathways_model::{
     ErrorSummary, Fault, Format, Message, MessageId, Meta, Origin, Payload, Planned, Private,
     Routed, Skipped, Stage,
@@ -77,9 +78,23 @@ impl ChannelRunner {
     fn run_one(&self, id: MessageId, file: &Path, part: Part) -> anyhow::Result<Trial> {
         let (routed, console) = match self.refusal(&part) {
             Some(fault) => (Err(fault), Vec::new()),
-            None => self
-                .pipeline
-                .run_with_console(&self.message(id, file, part)),
+            None => {
+                let state: Arc<dyn ReadState> = Arc::new(NoState);
+                let message = self.message(id, file, part);
+                match self
+                    .pipeline
+                    .route(&message, None, &mut Known::default(), &state)
+                {
+                    Progress::Asking(_) => anyhow::bail!("no look-up can be made here"),
+                    Progress::Done(done) => {
+                        let logs = done.effects.record.logs();
+                        (
+                            done.result,
+                            logs.map(|(_, line)| line.text.0.clone()).collect(),
+                        )
+                    }
+                }
+            }
         };
         let mut trial = Trial {
             console,

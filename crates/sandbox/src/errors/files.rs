@@ -66,15 +66,11 @@ impl Files {
     /// Every wording in the script, each with the place where it starts.
     pub(super) fn wordings(&self) -> impl Iterator<Item = (Place<'_>, &Wording)> {
         self.modules.iter().flat_map(|(name, module)| {
-            module.wordings.uses.iter().map(move |wording| {
-                let offset = wording.span.start;
-                let place = Place {
-                    name,
-                    module,
-                    offset,
-                };
-                (place, wording)
-            })
+            module
+                .wordings
+                .uses
+                .iter()
+                .map(move |wording| (Place::new(name, module, wording.span.start), wording))
         })
     }
 
@@ -92,6 +88,14 @@ impl Files {
 }
 
 impl<'a> Place<'a> {
+    pub fn new(name: &'a str, module: &'a Module, offset: usize) -> Self {
+        Self {
+            name,
+            module,
+            offset,
+        }
+    }
+
     /// `FILE:LINE:COLUMN` in the file that the user wrote.
     pub fn as_written(&self) -> String {
         let before = &self.module.code[..self.offset];

@@ -7,7 +7,7 @@
 mod files;
 mod reason;
 
-pub use files::Files;
+pub use files::{Files, Place};
 
 use crate::budget::stack_limit;
 use crate::prelude;

@@ -1,5 +1,7 @@
 //! What a script is given for one message. Its first argument depends on the format.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use jiff::Timestamp;
 
@@ -7,7 +9,7 @@ use super::hl7::Messages;
 use super::unreadable;
 use crate::abi::{Answer, Arguments, Reply};
 use crate::budget::Budget;
-use crate::{Call, Console, Random, cost};
+use crate::{Call, Random, Requests, cost};
 use pathways_format::{Body, Document, xml};
 use pathways_model::{Fault, Format, Stage};
 
@@ -21,7 +23,7 @@ pub struct Input {
     pub label_bytes: usize,
     pub now: Timestamp,
     pub random: Random,
-    pub console: Console,
+    pub requests: Option<Arc<dyn Requests>>,
 }
 
 impl Input {
@@ -50,7 +52,7 @@ impl Input {
             label_bytes: call.label_bytes,
             now: call.now,
             random: call.random,
-            console: call.console,
+            requests: Some(call.requests),
         })
     }
 }

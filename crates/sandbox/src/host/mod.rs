@@ -9,6 +9,7 @@ mod input;
 mod long_strings;
 mod modules;
 mod outputs;
+mod requests;
 mod time;
 
 use std::sync::Arc;
@@ -42,6 +43,8 @@ pub struct Host {
     long_strings: LongStrings,
     last_refusal: Option<String>,
     finished: bool,
+    /// Whether a look-up has been left unanswered.
+    is_waiting: bool,
 }
 
 impl AsMut<Budget> for Host {
@@ -65,6 +68,7 @@ impl Host {
             long_strings: LongStrings::default(),
             last_refusal: None,
             finished: false,
+            is_waiting: false,
         }
     }
 
@@ -87,6 +91,7 @@ impl Host {
     pub fn for_message(call: Call<'_>, limits: Limits, files: Arc<Files>) -> Result<Self, Fault> {
         let mut messages = hl7::Messages::default();
         let mut budget = Budget::start(limits, call.payload.content.len());
+        budget.spent = call.spent;
         let input = budget.untimed(|budget| Input::read(call, &mut messages, budget))?;
         let sources = None;
         Ok(Self {
@@ -98,6 +103,7 @@ impl Host {
 
     /// Fails unless the step that has just returned ran to its end.
     pub fn check_finished(&mut self) -> Result<(), Fault> {
+        self.note_time_if_waiting();
         if std::mem::take(&mut self.finished) {
             return Ok(());
         }
@@ -121,6 +127,8 @@ impl Host {
             "call" => self.answer_call(name, arguments),
             "output" if name == "keep" => self.long_strings.keep(arguments, &mut self.budget),
             "output" => self.answer_output(name, arguments),
+            "request" => self.answer_request(name, arguments),
+            "response" => self.answer_response(name, arguments),
             "random" => self.answer_random(name, arguments),
             "console" => self.answer_console(name, arguments),
             "module" => self.modules.answer(name, arguments, &mut self.budget),
@@ -143,6 +151,7 @@ impl Host {
                 Ok(Reply::Nothing)
             }
             "fail" => {
+                self.note_time_if_waiting();
                 let thrown = Thrown {
                     name: arguments.text()?,
                     message: arguments.text()?,
@@ -178,13 +187,6 @@ impl Host {
             }
             _ => Err(UNKNOWN.into()),
         }
-    }
-
-    fn answer_console(&mut self, name: &str, mut arguments: Arguments<'_>) -> Answer {
-        if name == "print" {
-            self.input.console.print(arguments.bytes()?);
-        }
-        Ok(Reply::Number(self.input.console.is_recording().into()))
     }
 }
 

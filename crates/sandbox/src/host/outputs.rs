@@ -40,7 +40,7 @@ impl Host {
         Ok(Reply::Nothing)
     }
 
-    fn payload(
+    pub(super) fn payload(
         &mut self,
         kind: &str,
         format: Option<Format>,

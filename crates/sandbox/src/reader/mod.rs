@@ -3,6 +3,8 @@
 //! The parser recurses without a bound and runs outside the sandbox. So it runs in a child process
 //! of our own binary, where a file that overflows its stack cannot take the engine with it.
 
+mod resources;
+mod tree;
 mod typescript;
 mod wording;
 
@@ -11,10 +13,13 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Output, Stdio};
 
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::resource::Resource::RLIMIT_CPU;
+use nix::sys::resource::{getrlimit, setrlimit};
 use nix::sys::signal::Signal;
 use serde::{Deserialize, Serialize};
 
+pub use resources::{Resource, Resources};
+use tree::Tree;
 pub use wording::{Pieces, Text, Usage, Wording, Wordings};
 
 /// The hidden first argument that makes the binary run [`read_script_main`].
@@ -29,6 +34,7 @@ pub struct Module {
     /// From `code` back to the TypeScript, as JSON.
     pub source_map: Option<String>,
     pub wordings: Wordings,
+    pub resources: Resources,
 }
 
 /// The module in `source`, or what is wrong with it, starting with the file's `name`.
@@ -84,8 +90,8 @@ pub fn read_script_main() -> ExitCode {
 }
 
 fn answer_parent() -> io::Result<()> {
-    let (_, hard) = getrlimit(Resource::RLIMIT_CPU)?;
-    setrlimit(Resource::RLIMIT_CPU, hard.min(MAX_PROCESSOR_SECONDS), hard)?;
+    let (_, hard) = getrlimit(RLIMIT_CPU)?;
+    setrlimit(RLIMIT_CPU, hard.min(MAX_PROCESSOR_SECONDS), hard)?;
     let (name, source) = serde_json::from_reader(io::stdin().lock())?;
     io::stdout().write_all(&serde_json::to_vec(&read_here(name, source))?)
 }
@@ -97,8 +103,10 @@ fn read_here(name: String, source: String) -> Result<Module, String> {
     } else {
         (source, None)
     };
+    let tree = Tree::parse(&code);
     Ok(Module {
-        wordings: Wordings::find(&code),
+        wordings: Wordings::find(&tree),
+        resources: Resources::find(&tree),
         code,
         source_map,
     })

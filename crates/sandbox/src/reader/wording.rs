@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use swc_common::{BytePos, FileName, SourceMap, Span};
+use swc_common::{BytePos, Span};
 use swc_ecma_ast::{
-    AssignExpr, BinaryOp, CallExpr, Callee, EsVersion, Expr, ExprOrSpread, Lit, MemberExpr,
-    MemberProp, NewExpr, ObjectLit, PropName, ThrowStmt, VarDeclarator,
+    AssignExpr, BinaryOp, CallExpr, Callee, Expr, ExprOrSpread, Lit, MemberExpr, MemberProp,
+    NewExpr, ObjectLit, PropName, ThrowStmt, VarDeclarator,
 };
-use swc_ecma_parser::{EsSyntax, Syntax, parse_file_as_module};
 use swc_ecma_visit::{Visit, VisitWith};
+
+use super::tree::Tree;
 
 /// The literal text of a string. Between each two pieces stands a value that is computed.
 pub type Pieces = Vec<String>;
@@ -53,22 +54,12 @@ pub enum Usage {
 
 impl Wordings {
     /// It recurses without a bound, so only the child process of `reader` may call it.
-    pub fn find(code: &str) -> Self {
-        let file = SourceMap::default().new_source_file(FileName::Anon.into(), code.to_owned());
-        let syntax = Syntax::Es(EsSyntax {
-            import_attributes: true,
-            explicit_resource_management: true,
-            ..EsSyntax::default()
-        });
+    pub fn find(tree: &Tree) -> Self {
         let mut finder = Finder {
-            start: file.start_pos,
+            start: tree.start,
             found: Self::default(),
         };
-        // A syntax error is for the interpreter to report.
-        let version = EsVersion::latest();
-        if let Ok(module) = parse_file_as_module(&file, syntax, version, None, &mut Vec::new()) {
-            module.visit_with(&mut finder);
-        }
+        tree.module.visit_with(&mut finder);
         finder.found
     }
 }
@@ -260,7 +251,7 @@ mod tests {
     use super::*;
 
     fn texts(code: &str) -> Vec<Text> {
-        let uses = Wordings::find(code).uses.into_iter();
+        let uses = Wordings::find(&Tree::parse(code)).uses.into_iter();
         uses.map(|wording| wording.text).collect()
     }
 
@@ -279,7 +270,8 @@ mod tests {
 
     #[test]
     fn constants_are_named_by_their_whole_path() {
-        let found = Wordings::find("const E = Object.freeze({ bed: { none: 'no bed' }, n: 1 });");
+        let tree = Tree::parse("const E = Object.freeze({ bed: { none: 'no bed' }, n: 1 });");
+        let found = Wordings::find(&tree);
         assert_eq!(Vec::from_iter(found.constants.keys()), ["E.bed.none"]);
     }
 }

@@ -26,7 +26,7 @@ const STDERR: u32 = 2;
 const MAX_BUFFERS: u32 = 1024;
 const MAX_STDERR: usize = 64 * 1024;
 
-type Guest<'a> = Caller<'a, Process>;
+pub(super) type Guest<'a> = Caller<'a, Process>;
 
 pub fn linker_for(module: &Module) -> Result<Linker<Process>> {
     let mut linker = Linker::new(engine());
@@ -64,7 +64,7 @@ pub fn linker_for(module: &Module) -> Result<Linker<Process>> {
     Ok(linker)
 }
 
-fn parts<'a>(guest: &'a mut Guest) -> Result<(&'a mut [u8], &'a mut Process)> {
+pub(super) fn parts<'a>(guest: &'a mut Guest) -> Result<(&'a mut [u8], &'a mut Process)> {
     let memory = guest.get_export("memory").and_then(Extern::into_memory);
     let memory = memory.ok_or_else(|| crashed("the module exports no memory"))?;
     Ok(memory.data_and_store_mut(guest))

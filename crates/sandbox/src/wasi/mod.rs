@@ -1,16 +1,19 @@
 //! A transform that is a WASI preview 1 command: the message on stdin, its outputs on stdout.
 
 mod calls;
+mod requests;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use jiff::Timestamp;
 use wasmtime::{ExternType, InstancePre, Module};
 
 use crate::budget::{Budget, fault_of, instance_error, limited_store};
-use crate::{Call, Produced, Random, Sources, cache, cost, invalid_output, sources};
+use crate::{Call, Produced, Random, Requests, Sources, cache, cost, invalid_output, sources};
 use pathways_format::{CsvSettings, Reading, properties};
+use pathways_model::record::LogLevel;
 use pathways_model::{Fault, Limits, Meta, Stage};
 
 pub struct Command {
@@ -27,6 +30,9 @@ struct Process {
     stdin: Bytes,
     stdout: Vec<u8>,
     stderr: Vec<u8>,
+    requests: Arc<dyn Requests>,
+    /// The answer to its last request, until it has made room for that.
+    answer: Vec<u8>,
 }
 
 impl AsMut<Budget> for Process {
@@ -53,18 +59,25 @@ impl Command {
                 let cause = format!("{error:#}").replace("<anon>", &name);
                 format!("{name}: not a usable WASI preview 1 command: {cause}")
             })?;
+        if requests::are_imported_by(module.module()) {
+            sources.expect_any_table();
+        }
         Ok(Self { module, limits })
     }
 
     pub fn run(&self, call: Call<'_>) -> Result<Vec<Produced>, Fault> {
+        let mut budget = Budget::start(self.limits, call.payload.content.len());
+        budget.spent = call.spent;
         let mut store = limited_store(Process {
-            budget: Budget::start(self.limits, call.payload.content.len()),
+            budget,
             arguments: ["transform".to_owned(), call.context],
             now: call.now,
             random: call.random,
             stdin: call.payload.content.0.clone(),
             stdout: Vec::new(),
             stderr: Vec::new(),
+            requests: Arc::clone(&call.requests),
+            answer: Vec::new(),
         });
         let instance = self.module.instantiate(&mut store).map_err(|error| {
             // A start function may exit.
@@ -86,7 +99,7 @@ impl Command {
         } = store.into_data();
         let stderr = String::from_utf8_lossy(&stderr);
         for line in stderr.lines() {
-            call.console.print(line.as_bytes());
+            call.requests.log(LogLevel::Info, line);
         }
         match ending.err().and_then(failure) {
             Some(fault) if stderr.is_empty() => Err(fault),
@@ -110,7 +123,9 @@ fn link(module: &Module) -> wasmtime::Result<InstancePre<Process>> {
         has_start && has_memory,
         "it must export `_start` and `memory`; build it as a program, for wasm32-wasip1"
     );
-    calls::linker_for(module)?.instantiate_pre(module)
+    let mut linker = calls::linker_for(module)?;
+    requests::define(&mut linker)?;
+    linker.instantiate_pre(module)
 }
 
 fn failure(error: wasmtime::Error) -> Option<Fault> {

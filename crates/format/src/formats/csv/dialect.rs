@@ -18,6 +18,8 @@ const SAMPLE_BYTES: usize = 64 * 1024;
 /// A header and the rows below it; `None` if the text is blank.
 type Found<'a> = Option<(Header, Rows<'a>)>;
 
+type TitleCheck = fn(&Layout) -> Result<(), Fault>;
+
 /// Reads CSV that was written here: with commas, and no title.
 pub(super) fn standard<'a>(text: &'a str, settings: &CsvSettings) -> Result<Found<'a>, Fault> {
     let mut rows = Rows::new(text, ',', 1, settings);
@@ -27,6 +29,20 @@ pub(super) fn standard<'a>(text: &'a str, settings: &CsvSettings) -> Result<Foun
 
 /// Reads a user's file.
 pub(super) fn find<'a>(text: &'a str, settings: &CsvSettings) -> Result<Found<'a>, Fault> {
+    find_with(text, settings, Layout::check_is_no_title)
+}
+
+/// Reads a file that has no settings. Since they could not settle a doubt, a first line that can
+/// be the header is taken for it.
+pub(super) fn find_without_settings(text: &str) -> Result<Found<'_>, Fault> {
+    find_with(text, &CsvSettings::default(), |_| Ok(()))
+}
+
+fn find_with<'a>(
+    text: &'a str,
+    settings: &CsvSettings,
+    check_title: TitleCheck,
+) -> Result<Found<'a>, Fault> {
     let named = separator_named_by_excel(text);
     let skip = settings.skip_rows.unwrap_or(0).max(named.is_some().into());
     let below = after_lines(text, skip);
@@ -43,7 +59,7 @@ pub(super) fn find<'a>(text: &'a str, settings: &CsvSettings) -> Result<Found<'a
             false => Ok(None),
         };
     };
-    let header = layout.checked_header(settings)?;
+    let header = layout.checked_header(settings, check_title)?;
     let mut rows = open(layout.separator);
     rows.nth(layout.title);
     Ok(Some((header, rows)))
@@ -150,11 +166,16 @@ impl Layout {
         self.sample.iter().filter(|row| !row.fits(width)).count()
     }
 
-    fn checked_header(&self, settings: &CsvSettings) -> Result<Header, Fault> {
+    fn checked_header(
+        &self,
+        settings: &CsvSettings,
+        check_title: TitleCheck,
+    ) -> Result<Header, Fault> {
         if settings.wanted().next().is_none() {
             self.check_single_column()?;
             if settings.skip_rows.is_none() {
                 self.check_header_line()?;
+                check_title(self)?;
             }
         }
         let header = Header::new(self.header())?;
@@ -194,16 +215,25 @@ impl Layout {
             "has too few cells to be the header, and no line below is plainly one"
         } else if first.is_some_and(|row| looks_like_row(&header.values(), &row.values())) {
             "looks like the rows below it, so the file may lack its header"
-        } else if title::is_in_doubt(&self.sample) {
-            "may be a title, since the line below it looks like a header too"
         } else {
             return Ok(());
         };
-        Err(bad_header(&format!(
+        Err(self.doubt(why))
+    }
+
+    fn check_is_no_title(&self) -> Result<(), Fault> {
+        if !title::is_in_doubt(&self.sample) {
+            return Ok(());
+        }
+        Err(self.doubt("may be a title, since the line below it looks like a header too"))
+    }
+
+    fn doubt(&self, why: &str) -> Fault {
+        bad_header(&format!(
             "line {} {why}; set `csv.skipRows` to the number of lines above the header, \
              which may be 0",
-            header.line
-        )))
+            self.header().line
+        ))
     }
 }
 

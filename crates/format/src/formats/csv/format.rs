@@ -29,7 +29,7 @@ impl Syntax for Csv {
 
     /// Makes each row or `groupBy` group a CSV of its own: UTF-8, commas, and the header on top.
     fn split(&self, whole: &Payload, reading: &Reading, parts: &mut Parts) -> Result<(), Fault> {
-        if let [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] = whole.content[..] {
+        if is_workbook(&whole.content) {
             let hint = "this is a workbook or an archive; save the sheet as CSV";
             return Err(refusal("not-csv", hint));
         }
@@ -56,6 +56,10 @@ impl Syntax for Csv {
         let columns = input.own_paths(paths, |name| table.column(name))?;
         Ok((table.redact(&columns), input.charset))
     }
+}
+
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..])
 }
 
 /// One bad row refuses its whole group, which would otherwise pass for complete.

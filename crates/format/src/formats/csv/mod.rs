@@ -5,6 +5,7 @@ mod format;
 mod formula;
 mod groups;
 mod header;
+mod keyed;
 mod rows;
 mod settings;
 mod shape;
@@ -14,5 +15,6 @@ mod tests;
 mod title;
 
 pub(super) use format::Csv;
+pub use keyed::KeyedRows;
 pub use settings::CsvSettings;
 pub use table::{Table, write};

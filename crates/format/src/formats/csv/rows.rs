@@ -204,6 +204,11 @@ fn holds_rows(cells: &StringRecord, place: usize, separator: char) -> bool {
     looks_like_row(last, after) || middle.split(LINE_ENDS).any(|line| looks_like_row(line, 0))
 }
 
+/// A cell without the spaces around it.
+pub(super) fn trimmed(cell: &str) -> &str {
+    cell.trim_matches([' ', '\t', '\u{a0}'])
+}
+
 fn first_cell(line: &str, separator: char) -> &str {
     line.split_once(separator).map_or(line, |(cell, _)| cell)
 }

@@ -51,7 +51,7 @@ impl Table {
     fn value<'a>(&self, cell: &'a str) -> &'a str {
         match self.keep_spaces {
             true => cell,
-            false => cell.trim_matches([' ', '\t', '\u{a0}']),
+            false => rows::trimmed(cell),
         }
     }
 

@@ -1,4 +1,4 @@
-// `console`, whose lines only `pathways try` shows. Elsewhere its arguments are not even formatted.
+// `console`, whose lines are kept with the message. Past their limit they are not even formatted.
 
 import { host } from "./host.js";
 import { XmlElement } from "./xml.js";
@@ -17,9 +17,20 @@ function shown(value) {
   }
 }
 
-/** @param {unknown[]} values */
-function log(...values) {
-  if (host("console.isRecording")) host("console.print", values.map(shown).join(" "));
+/**
+ * @param {string} level
+ * @returns {(...values: unknown[]) => void}
+ */
+function logAt(level) {
+  return (...values) => {
+    if (host("console.hasRoom")) host("console.print", level, values.map(shown).join(" "));
+  };
 }
 
-export const console = { log, debug: log, info: log, warn: log, error: log };
+export const console = {
+  log: logAt("info"),
+  debug: logAt("debug"),
+  info: logAt("info"),
+  warn: logAt("warn"),
+  error: logAt("error"),
+};

@@ -26,8 +26,13 @@ const otherSpellings = new Proxy(
   },
 );
 
-/** @param {CsvRow | CsvRow[]} rows */
+/**
+ * @template {CsvRow | CsvRow[]} Rows
+ * @param {Rows} rows
+ * @returns {Rows}
+ */
 export function withAnySpelling(rows) {
-  for (const row of [rows].flat()) Object.setPrototypeOf(row, otherSpellings);
+  if (!Array.isArray(rows)) return Object.setPrototypeOf(rows, otherSpellings);
+  rows.forEach(withAnySpelling);
   return rows;
 }

@@ -1,6 +1,7 @@
 // The prelude's entry: sets up the globals of pathways.d.ts, and runs the steps that the host asks for.
 
 import { console } from "./console.js";
+import { context, isRejection, reject, rejectWith, startCall } from "./context.js";
 import { withAnySpelling } from "./csv.js";
 import { TextDecoder, TextEncoder, base64, hashes } from "./encoding.js";
 import { Hl7Message, messageWithHandle } from "./hl7.js";
@@ -13,21 +14,11 @@ import { XmlElement } from "./xml.js";
 
 const crypto = { ...hashes, ...randomValues };
 Object.assign(globalThis, { Hl7Message, Hl7Time, TextDecoder, TextEncoder, XmlElement });
-Object.assign(globalThis, { base64, console, crypto, decimal, output });
+Object.assign(globalThis, { base64, console, crypto, decimal, output, reject });
 Math.random = random;
 
 /** @type {((input: unknown, context: unknown) => unknown) | undefined} */
 let transform;
-
-/** @type {Record<string, unknown> | undefined} */
-let facts;
-
-// Most transforms never look at their context, so it is fetched when first read.
-const context = {};
-for (const key of ["messageId", "channel", "destination", "receivedAt", "vars", "meta", "source"]) {
-  const get = () => (facts ??= host("call.context"))[key];
-  Object.defineProperty(context, key, { get, enumerable: true });
-}
 
 function finish() {
   host("call.finish");
@@ -55,11 +46,12 @@ function input() {
 
 /** @param {unknown} result */
 function deliver(result) {
-  emit(result);
+  if (!rejectWith(result)) emit(result);
   finish();
 }
 
 function run() {
+  startCall();
   const result = transform?.(input(), context);
   if (result instanceof Promise) result.then(deliver).catch(fail);
   else deliver(result);
@@ -85,6 +77,7 @@ export function step(number) {
  * @param {any} thrown
  */
 export function fail(thrown) {
+  if (transform && isRejection(thrown)) return deliver(thrown);
   const format = lastErrorFormat();
   let parts = ["", "a value that cannot be shown", ""];
   try {

@@ -11,6 +11,15 @@ const OPTIONS = ["to", "format", "meta"];
 const LONG_STRING = 1 << 20;
 const MUCH_MEMORY = 16 << 20;
 
+/** @param {string} area */
+function functionsOf(area) {
+  const kinds = ["message", "text", "xml", "bytes", "json", "unusable"];
+  return Object.fromEntries(kinds.map((kind) => [kind, `${area}.${kind}`]));
+}
+
+const OUTPUT = functionsOf("output");
+export const RESPONSE = functionsOf("response");
+
 class Labelled {
   /**
    * @param {unknown} body
@@ -55,15 +64,24 @@ export function emit(result) {
  */
 function emitOne(body, given) {
   if (body === null || body === undefined) return;
+  handOver(OUTPUT, body, given);
+}
+
+/**
+ * @param {typeof OUTPUT} to the host's function for each kind of body
+ * @param {unknown} body
+ * @param {{ format?: Format }} [given]
+ */
+export function handOver(to, body, given) {
   const options = given && JSON.stringify(given);
   const isText = body instanceof XmlElement || given?.format === "xml" || given?.format === "csv";
   const replacer = isText ? numbersAsText : undefined;
-  if (body instanceof Hl7Message) host("output.message", options, body.handle);
-  else if (typeof body === "string") host("output.text", options, body);
-  else if (body instanceof XmlElement) host("output.xml", options, toJson(shapeOf(body), replacer));
-  else if (isBytes(body)) host("output.bytes", options, asBytes(body));
-  else if (isData(body)) host("output.json", options, toJson(body, replacer));
-  else host("output.unusable", options);
+  if (body instanceof Hl7Message) host(to.message, options, body.handle);
+  else if (typeof body === "string") host(to.text, options, body);
+  else if (body instanceof XmlElement) host(to.xml, options, toJson(shapeOf(body), replacer));
+  else if (isBytes(body)) host(to.bytes, options, asBytes(body));
+  else if (isData(body)) host(to.json, options, toJson(body, replacer));
+  else host(to.unusable, options);
 }
 
 /**

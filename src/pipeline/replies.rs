@@ -1,0 +1,63 @@
+//! A receiver's reply as scripts get it, and the verdict that `onReply` gives on it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use pathways_format::{Document, Reading};
+use pathways_model::record::{DestinationReply, Json, ReplyVerdict};
+use pathways_model::{AckCode, Content, Fault, Format, Payload};
+use pathways_sandbox::{Produced, invalid_output};
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<AckCode>,
+    headers: &'a BTreeMap<String, String>,
+    body: Json,
+}
+
+pub fn as_json(reply: &DestinationReply) -> Json {
+    Json::of(&Shown {
+        status: reply.status,
+        code: reply.code,
+        headers: &reply.headers,
+        body: structured(&reply.body).unwrap_or_else(|| Json::of(&reply.body)),
+    })
+}
+
+pub fn as_payload(reply: &DestinationReply) -> Payload {
+    json_payload(as_json(reply).text())
+}
+
+/// The body, if it is a JSON object or array that a script can be given.
+fn structured(body: &str) -> Option<Json> {
+    let body = body.trim_start_matches('\u{feff}').trim();
+    if !body.starts_with(['{', '[']) {
+        return None;
+    }
+    // It is checked as deep as it will stand in the reply.
+    let wrapped = json_payload(&format!("[{body}]"));
+    Document::read_unambiguous(&wrapped, &Reading::of(Format::Json)).ok()?;
+    Json::parse(body)
+}
+
+fn json_payload(text: &str) -> Payload {
+    Payload::new(Content::new(text.to_owned()), Format::Json)
+}
+
+pub fn verdict(outputs: &[Produced]) -> Result<Option<ReplyVerdict>, Fault> {
+    let verdict = match outputs {
+        [] => return Ok(None),
+        [only] => serde_json::from_slice(&only.payload.content).ok(),
+        _ => None,
+    };
+    verdict.map(Some).ok_or_else(|| {
+        invalid_output(
+            "onReply returns nothing, or { outcome, reason }, where the outcome is \"delivered\", \
+             \"retry\" or \"failed\"",
+        )
+    })
+}
