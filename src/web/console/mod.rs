@@ -3,72 +3,14 @@
 use axum::Router;
 use axum::http::{HeaderName, header};
 use axum::routing::get;
+use include_dir::{Dir, DirEntry, include_dir};
 
-macro_rules! embedded {
-    ($($path:literal,)*) => {
-        &[$(($path, include_str!($path)),)*]
-    };
-}
-
-const FILES: &[(&str, &str)] = embedded![
-    "actions/bulk.js",
-    "actions/controls.js",
-    "actions/operation.js",
-    "actions/replay.js",
-    "api.js",
-    "content/compare.js",
-    "content/fields.js",
-    "content/hl7-segments.js",
-    "content/hl7-types.js",
-    "content/hl7.js",
-    "content/message.js",
-    "content/outline.js",
-    "content/sealed.js",
-    "content/value.js",
-    "content/views.js",
-    "dom.js",
-    "icon.svg",
-    "keys.js",
-    "links.js",
-    "live.js",
-    "main.js",
-    "pages/audit.js",
-    "pages/channel.js",
-    "pages/delivery.js",
-    "pages/destination.js",
-    "pages/message.js",
-    "pages/messages.js",
-    "pages/overview.js",
-    "pages/sign-in.js",
-    "parts/attempts.js",
-    "parts/chart.js",
-    "parts/dialog.js",
-    "parts/filters.js",
-    "parts/finder.js",
-    "parts/flow.js",
-    "parts/form.js",
-    "parts/frame.js",
-    "parts/icons.js",
-    "parts/listing.js",
-    "parts/snapshot.js",
-    "parts/states.js",
-    "parts/summary.js",
-    "parts/text.js",
-    "parts/toast.js",
-    "parts/trouble.js",
-    "router.js",
-    "session.js",
-    "shell.js",
-    "styles/base.css",
-    "styles/controls.css",
-    "styles/flow.css",
-    "styles/layout.css",
-    "styles/message.css",
-    "styles/overlays.css",
-    "styles/tables.css",
-    "theme.js",
-    "traffic.js",
-    "words.js",
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/console");
+/// The kinds of file that a browser loads. The folder's other files are not served.
+const MEDIA_TYPES: [(&str, &str); 3] = [
+    ("**/*.js", "text/javascript; charset=utf-8"),
+    ("**/*.css", "text/css; charset=utf-8"),
+    ("**/*.svg", "image/svg+xml"),
 ];
 
 /// Only our own files run. With no Trusted Types policy, the browser refuses to parse any string
@@ -78,13 +20,19 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 pub fn routes() -> Router {
-    let page = file("/", "text/html; charset=utf-8", include_str!("index.html"));
-    FILES.iter().fold(page, |routes, (name, text)| {
-        routes.merge(file(&format!("/console/{name}"), media_type(name), text))
-    })
+    let page = include_bytes!("index.html");
+    let mut routes = route("/", "text/html; charset=utf-8", page);
+    for (pattern, media_type) in MEDIA_TYPES {
+        let found = FILES.find(pattern).expect("the patterns are valid");
+        for file in found.filter_map(DirEntry::as_file) {
+            let path = format!("/console/{}", file.path().display());
+            routes = routes.merge(route(&path, media_type, file.contents()));
+        }
+    }
+    routes
 }
 
-fn file(path: &str, media_type: &'static str, text: &'static str) -> Router {
+fn route(path: &str, media_type: &'static str, content: &'static [u8]) -> Router {
     let same_origin = |name| (HeaderName::from_static(name), "same-origin");
     let headers = [
         (header::CONTENT_TYPE, media_type),
@@ -97,13 +45,5 @@ fn file(path: &str, media_type: &'static str, text: &'static str) -> Router {
         same_origin("cross-origin-opener-policy"),
         same_origin("cross-origin-resource-policy"),
     ];
-    Router::new().route(path, get((headers, text)))
-}
-
-fn media_type(name: &str) -> &'static str {
-    match name.rsplit('.').next() {
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    }
+    Router::new().route(path, get((headers, content)))
 }
