@@ -79,7 +79,13 @@ impl Leases {
         if !self.is_shared {
             return work(guard_of(None)).await;
         }
-        let _offer = Offer::make(self, name, request.clone());
+        self.requests.lock().insert(name.clone(), request.clone());
+        self.changed.notify_one();
+        // The offer to do this work ends with the worker, even one that panics.
+        scopeguard::defer! {
+            self.requests.lock().remove(&name);
+            self.changed.notify_one();
+        }
         while !stop.is_cancelled() {
             let working = request.working.lock().await;
             let granted = grants.borrow_and_update().clone();
@@ -129,26 +135,5 @@ impl LeaseGuard {
         !self.stop.is_cancelled()
             && !self.leases.have_lapsed()
             && *self.granted.borrow() == self.lease
-    }
-}
-
-/// This node's offer to do a piece of work. It ends with the worker, even one that panics.
-struct Offer<'a> {
-    leases: &'a Leases,
-    name: String,
-}
-
-impl<'a> Offer<'a> {
-    fn make(leases: &'a Leases, name: String, request: Arc<LeaseRequest>) -> Self {
-        leases.requests.lock().insert(name.clone(), request);
-        leases.changed.notify_one();
-        Self { leases, name }
-    }
-}
-
-impl Drop for Offer<'_> {
-    fn drop(&mut self) {
-        self.leases.requests.lock().remove(&self.name);
-        self.leases.changed.notify_one();
     }
 }

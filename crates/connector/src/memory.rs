@@ -97,7 +97,10 @@ impl Reservation {
         let earned = TIME_PER_BYTE.mul_f64((bytes - self.bytes) as f64);
         let mut was_held_up = self.bytes == 0;
         let mut changes = USAGE.subscribe();
-        let place = PlaceInLine(self.id);
+        // It leaves the line however its wait ends.
+        let place = scopeguard::guard(self.id, |id| {
+            USAGE.send_if_modified(|usage| usage.waiting.remove(&id).is_some());
+        });
         while !self.try_grow_to(bytes) {
             was_held_up = true;
             changes.changed().await.expect("the sender is static");
@@ -157,14 +160,5 @@ impl Drop for Reservation {
                 false => usage.reserved -= self.bytes,
             });
         }
-    }
-}
-
-/// Takes a reservation out of the line, however its wait ends.
-struct PlaceInLine(u64);
-
-impl Drop for PlaceInLine {
-    fn drop(&mut self) {
-        USAGE.send_if_modified(|usage| usage.waiting.remove(&self.0).is_some());
     }
 }

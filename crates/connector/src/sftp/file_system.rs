@@ -13,6 +13,7 @@ use futures_util::FutureExt;
 use russh_sftp::client::error::Error;
 use russh_sftp::client::fs::File;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, StatusCode};
+use scopeguard::ScopeGuard;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::sync::Mutex;
 
@@ -53,16 +54,18 @@ impl SftpFileSystem {
         R: Future<Output = Result<T, Error>>,
     {
         let session = self.session().await?;
-        let guard = SessionGuard {
-            remote: self,
-            session: Some(&session),
-        };
+        // A request that breaks or is given up leaves the next one a new session.
+        let forget_session = scopeguard::guard(&session, |used| {
+            if let Ok(mut current) = self.session.try_lock() {
+                current.take_if(|current| Arc::ptr_eq(current, used));
+            }
+        });
         let answer = match request(session.clone()).await {
             Ok(value) => Ok(value),
             Err(Error::Status(status)) => Err(refusal(status.status_code)),
             Err(error) => return Err(self.lost(&error)),
         };
-        guard.keep();
+        ScopeGuard::into_inner(forget_session);
         answer
     }
 
@@ -84,28 +87,6 @@ impl SftpFileSystem {
                 format!("the session with {address} broke"),
             ),
         })
-    }
-}
-
-/// Forgets a session on which a request broke or was given up, so that the next gets a new one.
-struct SessionGuard<'a> {
-    remote: &'a SftpFileSystem,
-    session: Option<&'a Arc<Session>>,
-}
-
-impl SessionGuard<'_> {
-    fn keep(mut self) {
-        self.session = None;
-    }
-}
-
-impl Drop for SessionGuard<'_> {
-    fn drop(&mut self) {
-        if let Some(used) = self.session
-            && let Ok(mut current) = self.remote.session.try_lock()
-        {
-            current.take_if(|current| Arc::ptr_eq(current, used));
-        }
     }
 }
 
