@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::time::timeout;
 
-use super::smtp::{self, explain};
+use super::smtp::{self, Security, explain};
 use super::{TIMEOUT, Undelivered};
 use crate::Findings;
 use crate::network::Address;
@@ -40,18 +40,6 @@ pub struct Settings {
     pub from: EmailAddress,
     /// One address, or a list.
     pub to: Vec<EmailAddress>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(rename = "SmtpSecurity")]
-pub enum Security {
-    /// Turns to TLS after the greeting, and sends nothing if the server cannot.
-    Starttls,
-    /// TLS from the first byte.
-    Tls,
-    /// Plaintext.
-    None,
 }
 
 /// `NAME@DOMAIN`, or `Full Name <NAME@DOMAIN>`.
@@ -121,11 +109,7 @@ impl Settings {
 
     async fn connect(&self) -> Result<AsyncSmtpConnection> {
         let (address, tls) = (&self.address, self.tls.clone().unwrap_or_default());
-        let mut connection = match self.security() {
-            Security::None => smtp::in_plaintext(address).await?,
-            Security::Tls => smtp::over_tls(address, &tls).await?,
-            Security::Starttls => smtp::with_starttls(address, &tls).await?,
-        };
+        let mut connection = smtp::connect(address, self.security(), &tls).await?;
         if let (Some(user), Some(password)) = (&self.user, &self.password) {
             let login = Credentials::new(user.clone(), password.expose().to_owned());
             // A server's answer could repeat what it was sent.

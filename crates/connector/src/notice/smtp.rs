@@ -12,6 +12,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, AsyncTokioStream};
 use lettre::transport::smtp::commands::Starttls;
 use lettre::transport::smtp::extension::{ClientId, Extension};
+use schemars::JsonSchema;
+use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::Instant;
@@ -19,24 +21,41 @@ use tokio::time::Instant;
 use super::TIMEOUT;
 use crate::network::{self, Address, Stream, TlsClient};
 
-pub async fn in_plaintext(address: &Address) -> Result<AsyncSmtpConnection> {
-    greet(Box::new(open(address).await?), address).await
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "SmtpSecurity")]
+pub enum Security {
+    /// Turns to TLS after the greeting, and sends nothing if the server cannot.
+    Starttls,
+    /// TLS from the first byte.
+    Tls,
+    /// Plaintext.
+    None,
 }
 
-pub async fn over_tls(
+pub async fn connect(
     address: &Address,
+    security: Security,
     tls: &pathways_tls::ClientSettings,
 ) -> Result<AsyncSmtpConnection> {
-    let secured = Secured::new(open(address).await?, address, tls).await?;
+    let socket = network::connect_plain(address, Instant::now() + TIMEOUT).await?;
+    let socket = match security {
+        Security::None => return greet(Box::new(socket), address).await,
+        Security::Tls => socket,
+        Security::Starttls => ask_for_starttls(socket, address).await?,
+    };
+    let (client, deadline) = (TlsClient::new(tls, address)?, Instant::now() + TIMEOUT);
+    let secured = Secured {
+        peer: socket.peer_addr()?,
+        stream: client.apply(socket, address, deadline).await?,
+        owes_greeting: security == Security::Starttls,
+    };
     greet(Box::new(secured), address).await
 }
 
-pub async fn with_starttls(
-    address: &Address,
-    tls: &pathways_tls::ClientSettings,
-) -> Result<AsyncSmtpConnection> {
+async fn ask_for_starttls(socket: TcpStream, address: &Address) -> Result<TcpStream> {
     // The library does not give a socket back, so it gets a second handle to it.
-    let socket = open(address).await?.into_std()?;
+    let socket = socket.into_std()?;
     let mut plain = greet(Box::new(TcpStream::from_std(socket.try_clone()?)?), address).await?;
     ensure!(
         plain.server_info().supports_feature(Extension::StartTls),
@@ -45,19 +64,12 @@ pub async fn with_starttls(
     let agreed = plain.command(Starttls).await.map_err(explain);
     agreed.with_context(|| format!("{address} refused STARTTLS"))?;
     drop(plain);
-
-    let mut secured = Secured::new(TcpStream::from_std(socket)?, address, tls).await?;
-    secured.owes_greeting = true;
-    greet(Box::new(secured), address).await
+    Ok(TcpStream::from_std(socket)?)
 }
 
 /// The client's error already repeats its causes.
 pub fn explain(error: lettre::transport::smtp::Error) -> anyhow::Error {
     anyhow!(pathways_tls::explain(&error).unwrap_or_else(|| error.to_string()))
-}
-
-async fn open(address: &Address) -> Result<TcpStream> {
-    Ok(network::connect_plain(address, Instant::now() + TIMEOUT).await?)
 }
 
 async fn greet(
@@ -76,22 +88,6 @@ struct Secured {
     peer: SocketAddr,
     /// The library starts by reading a greeting, which a server does not repeat after STARTTLS.
     owes_greeting: bool,
-}
-
-impl Secured {
-    async fn new(
-        socket: TcpStream,
-        address: &Address,
-        tls: &pathways_tls::ClientSettings,
-    ) -> Result<Self> {
-        let (peer, security) = (socket.peer_addr()?, TlsClient::new(tls, address)?);
-        let deadline = Instant::now() + TIMEOUT;
-        Ok(Self {
-            stream: security.apply(socket, address, deadline).await?,
-            peer,
-            owes_greeting: false,
-        })
-    }
 }
 
 impl AsyncTokioStream for Secured {
