@@ -24,6 +24,10 @@ pub enum RefusalKind {
     Forbidden,
     /// The present state does not allow it.
     Conflict,
+    /// The caller was not recognised.
+    Unauthenticated,
+    /// No password is checked for so many seconds.
+    TooManyAttempts(u64),
 }
 
 impl RefusalKind {
@@ -43,6 +47,10 @@ impl Refusal {
 
     pub fn not_found(text: impl Into<String>) -> Self {
         RefusalKind::NotFound.because("not_found", text)
+    }
+
+    pub fn unauthenticated(text: &str) -> Self {
+        RefusalKind::Unauthenticated.because("unauthenticated", text)
     }
 
     /// Another node runs a later version of the channel than the files on this machine.

@@ -10,8 +10,8 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use jiff::Timestamp;
 
-use super::Denied;
-use crate::operations::operator::Refusal;
+use super::login_failed;
+use crate::operations::operator::{Refusal, RefusalKind};
 use pathways_model::{Private, Secret};
 use pathways_store::Store;
 use pathways_store::audit::Entry;
@@ -54,7 +54,8 @@ pub fn check(
         let stale = transaction.now() - WINDOW;
         let wrong = transaction.wrong_passwords(name, &address, stale)?;
         if let Some(seconds) = wait(&wrong, stale) {
-            bail!(Denied::TooManyAttempts { seconds });
+            let text = format!("too many wrong passwords; try again in {seconds} seconds");
+            bail!(RefusalKind::TooManyAttempts(seconds).because("too_many_attempts", text));
         }
         Ok((transaction.accounts()?, wrong))
     })?;
@@ -71,7 +72,7 @@ pub fn check(
         transaction.note_wrong_password(name, &address, transaction.now() - WINDOW)?;
         transaction.audit(Entry::new(actor, "sign-in", "failed", None).detail("address", &address))
     })?;
-    bail!(Denied::LoginFailed)
+    bail!(login_failed())
 }
 
 /// The seconds until every limit has room again, if one has none now.

@@ -6,9 +6,8 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub use super::Denied;
-use super::{new_secret, passwords};
-use crate::operations::operator::{Operator, Refusal};
+use super::{login_failed, new_secret, passwords};
+use crate::operations::operator::{Operator, Refusal, RefusalKind};
 use pathways_model::{Role, Scope, Secret, Span};
 use pathways_store::audit::Entry;
 use pathways_store::users::Accounts;
@@ -43,7 +42,7 @@ pub fn by_token(store: &Store, secret: &Secret) -> Result<Caller> {
         let (hash, now) = (transaction.secret_hash(secret), transaction.now());
         Ok(transaction.accounts()?.valid_token(&hash, now).cloned())
     })?;
-    let token = token.ok_or(Denied::Unauthenticated(
+    let token = token.ok_or(Refusal::unauthenticated(
         "this token is unknown, revoked or expired; see `pathways token list`",
     ))?;
     Ok(Caller {
@@ -91,7 +90,7 @@ pub fn with_password(
         // A session that began after a change of password would outlive that change.
         let accounts = transaction.accounts()?;
         let is_unchanged = accounts.password_hash(name) == Some(&checked);
-        ensure!(is_unchanged, Denied::LoginFailed);
+        ensure!(is_unchanged, login_failed());
         open_session(transaction, accounts, name, None, request)
     })
 }
@@ -101,7 +100,10 @@ pub fn with_link(store: &Store, link: &Secret, request: SignInRequest) -> Result
     let take_link = |transaction: &mut Transaction| {
         let mut accounts = transaction.accounts()?;
         let actor = accounts.take_link(&transaction.secret_hash(link), transaction.now());
-        anyhow::Ok((actor.ok_or(Denied::LinkInvalid)?, accounts))
+        let text = "this link is used or has expired; get a new one with `pathways user link`, \
+                    or make a user with `pathways user add`";
+        let invalid = RefusalKind::Unauthenticated.because("link_invalid", text);
+        anyhow::Ok((actor.ok_or(invalid)?, accounts))
     };
     // Read first, so that a stranger cannot take the write lock.
     store.read(take_link)?;
@@ -159,7 +161,7 @@ fn open_session(
 }
 
 fn holder_of(transaction: &Transaction, accounts: &Accounts, session: &Secret) -> Result<Caller> {
-    let ended = Denied::Unauthenticated("the session has ended; sign in again");
+    let ended = Refusal::unauthenticated("the session has ended; sign in again");
     let record = accounts.valid_session(&transaction.secret_hash(session), transaction.now());
     let record = record.ok_or(ended)?;
     Ok(Caller {

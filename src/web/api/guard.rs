@@ -17,8 +17,8 @@ use utoipa_axum::router::UtoipaMethodRouter;
 
 use super::extract::Reason;
 use super::{Answer, Api, Problem, cookie, document};
-use crate::operations::operator::Operator;
-use crate::operations::users::sign_in::{self, Caller, Denied};
+use crate::operations::operator::{Operator, Refusal};
+use crate::operations::users::sign_in::{self, Caller};
 use pathways_model::{Scope, Secret};
 use pathways_store::Store;
 
@@ -100,12 +100,12 @@ enum Credentials {
 }
 
 impl Credentials {
-    fn of(headers: &HeaderMap) -> Result<Self, Denied> {
+    fn of(headers: &HeaderMap) -> Result<Self, Refusal> {
         let found = match headers.get(header::AUTHORIZATION) {
             Some(value) => value.to_str().ok().and_then(Self::parse),
             None => cookie::read(headers).map(Self::Session),
         };
-        found.ok_or(Denied::Unauthenticated(
+        found.ok_or(Refusal::unauthenticated(
             "sign in, or send `Authorization: Bearer TOKEN` with a token from `pathways token create`",
         ))
     }

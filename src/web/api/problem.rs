@@ -8,7 +8,6 @@ use utoipa::ToSchema;
 
 use crate::config::Faults;
 use crate::operations::operator::{Refusal, RefusalKind};
-use crate::operations::users::sign_in::Denied;
 use crate::pipeline::LoadError;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
@@ -67,9 +66,6 @@ impl Problem {
         if let Some(refusal) = error.downcast_ref::<Refusal>() {
             return Some(refusal.clone().into());
         }
-        if let Some(&denied) = error.downcast_ref::<Denied>() {
-            return Some(denied.into());
-        }
         let in_files = error.is::<Faults>() || error.is::<LoadError>();
         let text = format!("{error:#}");
         in_files.then(|| Self::new(StatusCode::CONFLICT, "bad_configuration", text))
@@ -84,21 +80,14 @@ impl From<Refusal> for Problem {
             RefusalKind::Gone => StatusCode::GONE,
             RefusalKind::Forbidden => StatusCode::FORBIDDEN,
             RefusalKind::Conflict => StatusCode::CONFLICT,
+            RefusalKind::Unauthenticated => StatusCode::UNAUTHORIZED,
+            RefusalKind::TooManyAttempts(_) => StatusCode::TOO_MANY_REQUESTS,
         };
-        Self::new(status, refusal.code, refusal.text)
-    }
-}
-
-impl From<Denied> for Problem {
-    fn from(denied: Denied) -> Self {
-        let (status, retry_after) = match denied {
-            Denied::TooManyAttempts { seconds } => (StatusCode::TOO_MANY_REQUESTS, Some(seconds)),
-            _ => (StatusCode::UNAUTHORIZED, None),
-        };
-        Self {
-            retry_after,
-            ..Self::new(status, denied.into(), denied.to_string())
+        let mut problem = Self::new(status, refusal.code, refusal.text);
+        if let RefusalKind::TooManyAttempts(seconds) = refusal.kind {
+            problem.retry_after = Some(seconds);
         }
+        problem
     }
 }
 
