@@ -5,8 +5,8 @@ use std::{process, thread};
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use tokio::runtime;
-use tokio::signal::unix::{SignalKind, signal};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
 
 use crate::cli::{Exit, output};
 
@@ -22,23 +22,12 @@ pub struct Interrupt(Arc<Mutex<Phase>>);
 impl Interrupt {
     /// From now on, SIGINT and SIGTERM end the command with exit code 1.
     pub fn watch() -> Result<Self> {
-        let runtime = runtime::Builder::new_current_thread().enable_io().build()?;
-        let listen = |kind| {
-            let _inside = runtime.enter();
-            signal(kind).context("cannot watch for Ctrl-C")
-        };
-        let mut interrupt = listen(SignalKind::interrupt())?;
-        let mut terminate = listen(SignalKind::terminate())?;
-        let mut next_signal = async move || {
-            tokio::select! {
-                _ = interrupt.recv() => {}
-                _ = terminate.recv() => {}
-            }
-        };
+        let mut signals = Signals::new([SIGINT, SIGTERM]).context("cannot watch for Ctrl-C")?;
         let shared = Arc::new(Mutex::new(Phase::Asking));
         let phase = shared.clone();
         thread::spawn(move || {
-            runtime.block_on(next_signal());
+            let mut signals = signals.forever();
+            signals.next();
             let mut phase = phase.lock();
             if *phase == Phase::Asking {
                 output::note("\nstopped; nothing was changed");
@@ -46,7 +35,7 @@ impl Interrupt {
                 *phase = Phase::Stopping;
                 drop(phase);
                 output::note("stopping after the batch in hand; Ctrl-C again stops at once");
-                runtime.block_on(next_signal());
+                signals.next();
             }
             process::exit(Exit::Failed as i32);
         });
