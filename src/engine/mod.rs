@@ -16,6 +16,7 @@ mod polling;
 mod queue;
 mod reporting;
 mod restart;
+mod scripts;
 mod source;
 pub mod state;
 mod supervisor;

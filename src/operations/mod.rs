@@ -15,6 +15,8 @@ pub mod operator;
 pub mod page;
 pub mod replay;
 pub mod retention;
+pub mod scripts;
+pub mod state;
 pub mod status;
 pub mod storage;
 pub mod users;

@@ -165,15 +165,6 @@ impl Pipeline {
         })
     }
 
-    /// As `route`, for a message whose scripts need no look-up and no stored state.
-    pub fn run(&self, message: &Message) -> Result<Routed, Fault> {
-        let state: Arc<dyn ReadState> = Arc::new(NoState);
-        match self.route(message, None, &mut Known::default(), &state) {
-            Progress::Done(finished) => finished.result,
-            Progress::Asking(_) => Err(invalid_output("no look-up can be made here")),
-        }
-    }
-
     /// Runs a destination's transform once the destinations in its `after` have replied.
     pub fn transform_deferred(
         &self,

@@ -34,6 +34,7 @@ scopes! {
     AuditRead = "audit:read" from Operator,
     DeliveriesWrite = "deliveries:write" from Operator,
     ChannelsWrite = "channels:write" from Operator,
+    StateWrite = "state:write" from Operator,
     GrantsWrite = "grants:write" from Admin,
     FailuresPurge = "failures:purge" from Admin,
 }

@@ -18,6 +18,8 @@ pub enum Sealed {
     Reply,
     DeliveryError,
     AuditReason,
+    Record,
+    State,
 }
 
 impl Sealed {
@@ -31,6 +33,8 @@ impl Sealed {
             Self::Reply => ("replies", "sealed"),
             Self::DeliveryError => ("deliveries", "error_detail"),
             Self::AuditReason => ("audit", "reason"),
+            Self::Record => ("records", "sealed"),
+            Self::State => ("state", "sealed"),
         }
     }
 

@@ -11,6 +11,7 @@ mod interrupt;
 mod lookups;
 mod messages;
 mod replay;
+mod state;
 mod storage;
 mod terminal;
 mod tokens;
@@ -47,6 +48,8 @@ pub enum Command {
     /// Test the connection of a look-up
     #[command(subcommand)]
     Lookup(lookups::Command),
+    /// List, read or change what scripts remember
+    State(state::Args),
     /// List the open alerts, or send a test notice
     #[command(subcommand)]
     Alerts(alerts::Command),
@@ -83,6 +86,7 @@ impl Command {
             Self::Channel(command) => channels::run(command, context),
             Self::Destination(command) => destinations::run(command, context),
             Self::Lookup(command) => lookups::run(command, context),
+            Self::State(args) => state::run(args, context),
             Self::Alerts(command) => alerts::run(command, context),
             Self::Diff(args) => messages::diff::run(args, context),
             Self::Index(args) => messages::index::run(args, context),

@@ -4,29 +4,26 @@
 //! queue. Retrying is up to the sender. The channel's other destinations use their queues as usual.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
 use super::ChannelIntake;
 use crate::engine::queue::DeliverySender;
-use crate::engine::transform;
+use crate::engine::transform::{TransformedNow, transform_now};
 use crate::engine::version::{OpenDestination, Version};
 use pathways_connector::{Disposition, Receipt, Relayed, Unavailable, off_the_workers};
 use pathways_format::acknowledgements;
 use pathways_model::{
     Answer, Content, DeliveryId, Ending, EventId, Fault, Message, MessageId, MessageState, Output,
-    Payload, QueueState, Routed, Verdict,
+    Payload, QueueState, Verdict,
 };
 use pathways_store::deliveries::Attempt;
-use pathways_store::messages::{NewMessage, Transformed};
+use pathways_store::messages::NewMessage;
 
 /// Allowed on top of the limits before a message counts as abandoned by its node.
 const MARGIN: Duration = Duration::from_secs(60);
-/// How long a sender is kept waiting for trouble on the host to pass. It fits into the margin.
-const MAX_HOST_TROUBLE: Duration = Duration::from_secs(10);
-const HOST_RETRY: Duration = Duration::from_millis(250);
 
 pub async fn relay_all(
     intake: ChannelIntake,
@@ -100,20 +97,12 @@ impl Exchange {
     async fn relay(&self, message: Message, until: Timestamp) -> Result<Disposition> {
         let engine = &self.intake.engine;
         let name = &self.destination.queue.destination;
-        let Some(result) = self.transform(&message).await else {
+        let awaited = Some((name.clone(), until));
+        let patience = self.destination.config.settings.timeout.0;
+        let done = transform_now(engine, &self.version, &message, awaited, patience);
+        let Some(TransformedNow { result, queued }) = done.await? else {
             return self.fall_back_to_queue(message.id).await;
         };
-        let transformed = [Transformed {
-            id: message.id,
-            seed: message.seed.clone(),
-            result: result.clone(),
-            awaited: Some((name.clone(), until)),
-        }];
-        let bytes = transformed[0].bytes();
-        let queued = (engine.writer).write_sized(bytes, move |t| t.record_transforms(&transformed));
-        let queued = queued.await?;
-        self.intake.channel.wake_queues();
-
         let routed = match result {
             Ok(routed) => routed,
             Err(fault) => return Ok(Disposition::Refused(fault)),
@@ -141,26 +130,6 @@ impl Exchange {
             }
         }
         Ok(first_failure.unwrap_or(last))
-    }
-
-    /// `None` if no sandbox became free in time, or the host had trouble at every try.
-    async fn transform(&self, message: &Message) -> Option<Result<Routed, Fault>> {
-        let timeout = self.destination.config.settings.timeout.0;
-        let slot = tokio::time::timeout(timeout, self.version.pipeline.slot());
-        let _slot = slot.await.ok()?;
-        let (engine, began) = (&self.intake.engine, Instant::now());
-        let retry_for = MAX_HOST_TROUBLE.min(timeout);
-        loop {
-            let result =
-                tokio::task::block_in_place(|| transform::run(engine, &self.version, message));
-            if !result.as_ref().is_err_and(Fault::is_host_trouble) {
-                return Some(result);
-            }
-            if began.elapsed() >= retry_for {
-                return None;
-            }
-            tokio::time::sleep(HOST_RETRY).await;
-        }
     }
 
     /// The message will be delivered like any other, so its sender is told that it was accepted.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
-use super::catalog::CatalogSync;
+use super::catalog::{CatalogSync, SyncRun};
 use super::operator::{Operator, RefusalKind};
 use super::replay::{self, OperationState, Run, new_operation_name};
 use pathways_model::{Panicked, Private, QueueName};
@@ -84,9 +84,9 @@ impl BackgroundJob {
         operator: &Operator,
         holder: EngineRun,
         queue: &QueueName,
-        resume: Option<i64>,
+        run: SyncRun,
     ) -> Result<Self> {
-        let task = Task::Sync(Box::new(CatalogSync::begin(operator, queue, resume)?));
+        let task = Task::Sync(Box::new(CatalogSync::begin(operator, queue, run)?));
         Self::begin(operator, holder, Some(queue.to_string()), task)
     }
 
@@ -206,7 +206,7 @@ impl BackgroundJob {
                 Task::resume_bulk_replay(&operator, before, *entry)
             }
             (Progress::Sync(before), Some(queue)) => {
-                let sync = CatalogSync::begin(&operator, &queue, Some(before.run))?;
+                let sync = CatalogSync::begin(&operator, &queue, SyncRun::Resumed(before.run))?;
                 Ok(Task::Sync(Box::new(sync)))
             }
             (Progress::Sync(_), None) => bail!("the sync's record names no destination"),

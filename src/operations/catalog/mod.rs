@@ -11,8 +11,8 @@ use utoipa::ToSchema;
 
 use super::operator::{Operator, Refusal, RefusalKind};
 use super::replay::{
-    Obstacle, PLANS_PER_TRANSACTION, Plan, Planner, Purpose, check_queue, check_sendable,
-    plan_batch,
+    Obstacle, PLANS_PER_TRANSACTION, Plan, Planner, Purpose, Recall, check_queue, check_sendable,
+    lock_state_of, plan_batch,
 };
 use crate::config::Channel;
 use backfill::{Missing, backfill};
@@ -56,11 +56,35 @@ struct Progress {
     queue: String,
     after: MessageId,
     up_to: MessageId,
+    #[serde(default)]
+    fresh: bool,
     report: SyncReport,
 }
 
 impl Work for Progress {
     const KIND: &str = "sync";
+}
+
+/// Which run a sync is.
+#[derive(Clone, Copy)]
+pub enum SyncRun {
+    /// With `fresh`, scripts ask anew what they were told before.
+    New {
+        fresh: bool,
+    },
+    Resumed(i64),
+}
+
+impl SyncRun {
+    pub fn of(resume: Option<i64>, fresh: bool) -> Result<Self, Refusal> {
+        match (resume, fresh) {
+            (None, _) => Ok(Self::New { fresh }),
+            (Some(run), false) => Ok(Self::Resumed(run)),
+            (Some(_), true) => Err(Refusal::invalid(
+                "a run is resumed as it began, so leave out `fresh`",
+            )),
+        }
+    }
 }
 
 pub struct CatalogSync {
@@ -71,16 +95,18 @@ pub struct CatalogSync {
 }
 
 impl CatalogSync {
-    /// Records a new run, or resumes the one with the id `resume`.
-    pub fn begin(operator: &Operator, queue: &QueueName, resume: Option<i64>) -> Result<Self> {
+    /// Records a new run, or resumes one.
+    pub fn begin(operator: &Operator, queue: &QueueName, run: SyncRun) -> Result<Self> {
         let planner = Planner::new(operator);
         let channel = operator.channel(&queue.channel)?;
         let key = check(&planner, &channel, queue);
         let key = operator.audit_refusal(key, entry(operator, queue, "refused"))?;
         planner.require_pipeline(&channel)?;
-        let job = match resume {
-            Some(run) => resume_run(operator, queue, run)?,
-            None => start_run(operator, queue, backfill(operator, &channel, key)?)?,
+        let job = match run {
+            SyncRun::Resumed(run) => resume_run(operator, queue, run)?,
+            SyncRun::New { fresh } => {
+                start_run(operator, queue, backfill(operator, &channel, key)?, fresh)?
+            }
         };
         Ok(Self {
             planner,
@@ -115,6 +141,7 @@ impl CatalogSync {
                 job.work.report.complete = true;
                 job.finished_at = Some(transaction.now());
             }
+            lock_state_of(transaction, &plans)?;
             for (id, plan) in plans {
                 if !job.work.apply_entry(transaction, id, plan)? {
                     break;
@@ -124,6 +151,9 @@ impl CatalogSync {
             Ok(job)
         });
         self.job = Obstacle::refuse(&subject, saved)?;
+        if self.job.work.after == after {
+            self.planner.wait_for_turn()?;
+        }
         Ok(())
     }
 
@@ -144,13 +174,17 @@ impl CatalogSync {
         let message = message.ok_or(Obstacle::Missing)?;
         check_sendable(&message)?;
         let affected = AffectedDestinations::one(&self.queue.destination);
-        (self.planner).retransform(message, &self.channel, affected, Purpose::Sync)
+        let recall = Recall {
+            fresh: self.job.work.fresh,
+            ..Recall::default()
+        };
+        (self.planner).retransform(message, &self.channel, affected, Purpose::Sync, recall)
     }
 }
 
 impl Progress {
-    /// Queues one entry, and moves past it. `false` if its message has changed, and must be planned
-    /// again.
+    /// Queues one entry, and moves past it. `false` if its message or the state that it read has
+    /// changed, and it must be planned again.
     fn apply_entry(
         &mut self,
         transaction: &mut Transaction,
@@ -168,7 +202,7 @@ impl Progress {
                 None if plan.planned().next().is_none() => report.skipped += 1,
                 None => match Obstacle::catch(plan.apply(transaction))? {
                     Ok(_) => report.synced += 1,
-                    Err(Obstacle::Changed) => return Ok(false),
+                    Err(Obstacle::Changed | Obstacle::StateChanged) => return Ok(false),
                     Err(obstacle) => report.fail(id, obstacle.to_string()),
                 },
             },
@@ -203,15 +237,22 @@ fn check<'a>(planner: &Planner, channel: &'a Channel, queue: &QueueName) -> Resu
     Ok(channel.catalog.as_ref().ok_or(no_catalog)?)
 }
 
-fn start_run(operator: &Operator, queue: &QueueName, missing: Missing) -> Result<Job<Progress>> {
+fn start_run(
+    operator: &Operator,
+    queue: &QueueName,
+    missing: Missing,
+    fresh: bool,
+) -> Result<Job<Progress>> {
     let (total, last) = (operator.store).read(|t| t.catalog_extent(&queue.channel))?;
     let total = total + missing.len() as u64;
     operator.store.write(|transaction| {
-        let run = transaction.audit(entry(operator, queue, "started").detail("total", total))?;
+        let started = entry(operator, queue, "started").detail("total", total);
+        let run = transaction.audit(started.detail("fresh", fresh.then_some(true)))?;
         let mut progress = Progress {
             queue: queue.to_string(),
             after: MessageId(0),
             up_to: last.unwrap_or(MessageId(0)),
+            fresh,
             report: SyncReport {
                 run,
                 total,

@@ -34,9 +34,18 @@ pub struct Resubmitted {
     pub notes: Vec<String>,
 }
 
-/// `id` is a message's in an inbound queue, and a delivery's in an outbound one.
-pub fn resubmit(operator: &Operator, id: i64, filter: &QueueFilter) -> Result<Resubmitted> {
-    let entry = |outcome| operator.entry("resubmit", outcome).detail("id", id);
+/// `id` is a message's in an inbound queue, and a delivery's in an outbound one. With `fresh`,
+/// scripts ask anew what they were told before.
+pub fn resubmit(
+    operator: &Operator,
+    id: i64,
+    filter: &QueueFilter,
+    fresh: bool,
+) -> Result<Resubmitted> {
+    let entry = |outcome| {
+        let entry = operator.entry("resubmit", outcome).detail("id", id);
+        entry.detail("fresh", fresh.then_some(true))
+    };
     let found = operator.store.read(|t| find(t, id, filter));
     let (failure, class, message) = operator.audit_refusal(found, entry("refused"))?;
     let with_subject = |entry: Entry| {
@@ -46,7 +55,7 @@ pub fn resubmit(operator: &Operator, id: i64, filter: &QueueFilter) -> Result<Re
             FailureQueue::Outbound(queue) => entry.queue(queue),
         }
     };
-    let applied = plan(operator, &failure, class, message).and_then(|plan| {
+    let applied = plan(operator, &failure, class, message, fresh).and_then(|plan| {
         operator.store.write(|transaction| {
             let applied = plan.apply(transaction)?;
             transaction.audit(with_subject(entry("queued")))?;
@@ -114,6 +123,7 @@ fn plan(
     failure: &Failure,
     class: ReplayClass,
     message: MessageSnapshot,
+    fresh: bool,
 ) -> Result<Plan> {
     let planner = Planner::new(operator);
     let channel = planner.channel(&message.channel)?;
@@ -124,7 +134,15 @@ fn plan(
     let fence = (operator.store).read(|t| Fences::default().of(t, failure, Some(&channel)))?;
     check_safe(failure, &message, class, fence)?;
     match &failure.queue {
-        FailureQueue::Inbound(_) => receive_again(&planner, failure, &channel, message),
+        FailureQueue::Inbound(_) => receive_again(&planner, failure, &channel, message, fresh),
+        FailureQueue::Outbound(queue) if fresh => {
+            let why = "a delivery is resubmitted with its stored output, so nothing is asked anew";
+            let command = format!(
+                "pathways replay {} --fresh --to {}",
+                message.id, queue.destination
+            );
+            bail!(refusal(failure, "not_transformed", why, Some(command)))
+        }
         FailureQueue::Outbound(queue) => {
             let affected = AffectedDestinations::one(&queue.destination);
             let id = DeliveryId(failure.row.id);
@@ -138,13 +156,17 @@ fn receive_again(
     failure: &Failure,
     channel: &Channel,
     message: MessageSnapshot,
+    fresh: bool,
 ) -> Result<Plan> {
     let reinspected = reinspect(&message, channel, &planner.received(message.id)?)?;
     if let Some(fault) = reinspected.as_ref().and_then(|it| it.refusal.as_ref()) {
         let why = format!("its source would refuse it again ({fault})");
         bail!(refusal(failure, "still_refused", &why, None));
     }
-    let change = Change::Receive(channel.destination_names());
+    let change = Change::Receive {
+        destinations: channel.destination_names(),
+        fresh,
+    };
     Ok(Plan {
         reinspected,
         ..Plan::new(message, channel, AffectedDestinations::All, change)

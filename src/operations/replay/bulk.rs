@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use super::filters::{Filters, check_names};
 use super::obstacle::Obstacle;
-use super::plan::{Plan, plan_batch};
+use super::plan::{Plan, lock_state_of, plan_batch};
 use super::planner::Planner;
 use super::request::Request;
 use super::result::{MessageResult, Outcome};
@@ -81,6 +81,7 @@ impl Run {
         request: Request,
         batch: u16,
     ) -> Result<Self> {
+        request.check()?;
         let scope = Scope {
             selection: filters.select(operator)?,
             request,
@@ -174,6 +175,9 @@ impl Run {
         let mut results = Vec::new();
         while results.len() < ids.len() {
             let more = self.replay_in_one_transaction(&ids[results.len()..])?;
+            if more.is_empty() {
+                self.planner.wait_for_turn()?;
+            }
             advanced(more.len());
             results.extend(more);
         }
@@ -223,12 +227,20 @@ impl Run {
         Ok(summary)
     }
 
+    /// It stops before a message that has lost a race for state, which may be the first.
     fn replay_in_one_transaction(&self, ids: &[MessageId]) -> Result<Vec<MessageResult>> {
         let plans = plan_batch(ids, |id| self.plan(id))?;
         let (operator, request) = (&self.planner.operator, &self.scope.request);
         operator.store.write(|transaction| {
-            let apply = |(id, plan)| request.apply(transaction, id, plan);
-            let results = plans.into_iter().map(apply).collect::<Result<Vec<_>>>()?;
+            lock_state_of(transaction, &plans)?;
+            let mut results = Vec::new();
+            for (id, plan) in plans {
+                let result = request.apply(transaction, id, plan)?;
+                if result.has_lost_race() {
+                    break;
+                }
+                results.push(result);
+            }
             let entries = (results.iter())
                 .filter(|result| !result.was_changed_meanwhile())
                 .map(|result| request.entry(operator, result).detail("run", self.id));

@@ -34,6 +34,7 @@ pub fn replay(
     request: &Request,
     done: impl FnMut(&MessageResult),
 ) -> Result<Vec<MessageResult>> {
+    request.check()?;
     let planner = Planner::new(operator);
     // All are read first, so that what another command replays meanwhile is not replayed again.
     let mut messages = HashMap::new();
@@ -43,16 +44,24 @@ pub fn replay(
     each_once(ids, done, |id| {
         let message = messages.remove(&id).flatten();
         let plan = || {
-            let message = message.ok_or(Obstacle::Missing)?;
+            let message = message.clone().ok_or(Obstacle::Missing)?;
             ensure!(seen.is_current(&message), Obstacle::Changed);
             request.plan(&planner, message)
         };
-        let plan = Obstacle::catch(plan())?;
-        operator.store.write(|transaction| {
-            let result = request.apply(transaction, id, plan)?;
-            transaction.audit(request.entry(operator, &result))?;
-            Ok(result)
-        })
+        loop {
+            let plan = Obstacle::catch(plan())?;
+            let result = operator.store.write(|transaction| {
+                let result = request.apply(transaction, id, plan)?;
+                if !result.has_lost_race() {
+                    transaction.audit(request.entry(operator, &result))?;
+                }
+                Ok(result)
+            })?;
+            if !result.has_lost_race() {
+                return Ok(result);
+            }
+            planner.wait_for_turn()?;
+        }
     })
 }
 

@@ -25,9 +25,11 @@ pub use delivery::{Operation, OperationState, operation, replay_delivery};
 pub use filters::Filters;
 pub use messages::{Revisions, clear, replay};
 pub(super) use obstacle::Obstacle;
-pub(super) use plan::{Change, PLANS_PER_TRANSACTION, Plan, check_queue, plan_batch};
+pub(super) use plan::{
+    Change, PLANS_PER_TRANSACTION, Plan, check_queue, lock_state_of, plan_batch,
+};
 pub(super) use planner::{Planner, check_sendable, destination_of};
 pub use request::Request;
 pub use result::{MessageResult, Outcome};
-pub(super) use retransform::{PARTLY_REPLAYED, Purpose, is_stored_whole, reinspect};
+pub(super) use retransform::{PARTLY_REPLAYED, Purpose, Recall, is_stored_whole, reinspect};
 pub use targets::Targets;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::operations::operator::{Refusal, RefusalKind};
+use crate::operations::scripts::Hindrance;
 use pathways_model::{MessageId, MessageState, QueueName, QueueState};
 
 /// It stops the replay of one message, which stays unchanged. The names of the variants are the
@@ -36,6 +37,15 @@ pub enum Obstacle {
     DestinationRemoved(String),
     #[error("this machine cannot run its transforms at present, so try again: {0}")]
     HostTrouble(String),
+    #[error("its transforms ask what cannot be answered at present, so try again later: {0}")]
+    LookupUnavailable(String),
+    #[error("the state that its transforms read has changed meanwhile; try again")]
+    StateChanged,
+    #[error(
+        "the record of what its scripts were told is damaged; replay it with --fresh, which asks \
+         anew and changes state again"
+    )]
+    RecordUnreadable,
     #[error(
         "its content was dropped after delivery (storage.content: dropAfterDelivery), so there is \
          nothing to send again"
@@ -78,6 +88,16 @@ pub enum Obstacle {
     NotFailed(MessageState),
 }
 
+impl From<Hindrance> for Obstacle {
+    fn from(hindrance: Hindrance) -> Self {
+        match hindrance {
+            Hindrance::HostTrouble(why) => Self::HostTrouble(why),
+            Hindrance::Outage(why) => Self::LookupUnavailable(why),
+            Hindrance::DamagedRecord => Self::RecordUnreadable,
+        }
+    }
+}
+
 impl Obstacle {
     pub fn code(&self) -> &'static str {
         self.into()
@@ -87,7 +107,10 @@ impl Obstacle {
     pub fn catch<T>(result: Result<T>) -> Result<Result<T, Self>> {
         match result {
             Ok(value) => Ok(Ok(value)),
-            Err(error) => error.downcast().map(Err),
+            Err(error) => match error.downcast::<Hindrance>() {
+                Ok(hindrance) => Ok(Err(hindrance.into())),
+                Err(error) => error.downcast().map(Err),
+            },
         }
     }
 

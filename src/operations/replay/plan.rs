@@ -7,12 +7,15 @@ use anyhow::{Result, bail, ensure};
 use super::obstacle::{Obstacle, how_to_resume};
 use super::planner::check_sendable;
 use crate::config::Channel;
+use pathways_model::record::Effects;
 use pathways_model::{DeliveryId, Fault, Planned, QueueName, QueueState};
 use pathways_store::Transaction;
 use pathways_store::messages::NewMessage;
+use pathways_store::records::Occasion;
 use pathways_store::replay::{
     AffectedDestinations, CurrentDelivery, DuplicateCheck, MessageSnapshot, Requeue,
 };
+use pathways_store::state::Turn;
 
 /// Transactions are kept small: acknowledgements wait for them, and their plans are all in memory.
 pub const PLANS_PER_TRANSACTION: usize = 100;
@@ -28,6 +31,9 @@ pub struct Plan {
     /// For a message that its source refused: its keys and search terms, now that it can be read.
     pub reinspected: Option<NewMessage>,
     pub change: Change,
+    /// What its scripts did, which commits with the change.
+    pub runs: Vec<(Occasion, Effects)>,
+    pub turn: Turn,
     pub new_names: NewNames,
     /// Notes for the operator, such as that a queue is paused.
     pub notes: Vec<String>,
@@ -38,7 +44,10 @@ pub enum Change {
     /// It failed again, before any delivery.
     Fail(Fault),
     /// It goes back to the engine's transform stage, which will route it to these destinations.
-    Receive(Vec<String>),
+    Receive {
+        destinations: Vec<String>,
+        fresh: bool,
+    },
 }
 
 pub struct Applied {
@@ -61,6 +70,8 @@ impl Plan {
             affected,
             reinspected: None,
             change,
+            runs: Vec::new(),
+            turn: Turn::default(),
             new_names: NewNames::new(),
             notes: Vec::from_iter((!channel.enabled).then_some(note)),
         }
@@ -68,7 +79,8 @@ impl Plan {
 
     /// An [`Obstacle`] leaves nothing half done, so the transaction can go on after one.
     pub fn apply(&self, transaction: &mut Transaction) -> Result<Applied> {
-        let id = self.message.id;
+        let (id, channel) = (self.message.id, &self.message.channel);
+        transaction.lock_state(self.effects())?;
         let locked = transaction.lock_messages([id])?.pop();
         let (locked, now) = (locked.zip(transaction.snapshot(id)?)).ok_or(Obstacle::Missing)?;
         ensure!(self.is_still_valid(&now), Obstacle::Changed);
@@ -76,9 +88,12 @@ impl Plan {
 
         let mut notes = self.notes.clone();
         for destination in self.destinations() {
-            let queue = QueueName::new(&self.message.channel, destination);
+            let queue = QueueName::new(channel, destination);
             notes.extend(check_queue(transaction, queue)?);
         }
+        let effects = Vec::from_iter(self.runs.iter().map(|(_, effects)| effects));
+        let valid = transaction.check_state(channel, self.turn, &effects)?;
+        ensure!(valid == effects.len(), Obstacle::StateChanged);
         if let Some(arrival) = &self.reinspected {
             match transaction.readmit(&locked, arrival, now.is_in_conflict())? {
                 DuplicateCheck::Yes => {}
@@ -89,22 +104,39 @@ impl Plan {
             }
         }
 
+        let runs = (self.runs.iter()).map(|(occasion, effects)| (id, occasion, effects));
+        transaction.save_effects(channel, &Vec::from_iter(runs))?;
         let mut deliveries = Vec::new();
         match &self.change {
             Change::Requeue(requeue) => {
                 deliveries = transaction.requeue(&locked, &self.affected, requeue)?;
             }
             Change::Fail(fault) => transaction.fail_message(&locked, fault)?,
-            Change::Receive(_) => transaction.receive_again(&locked)?,
+            Change::Receive { fresh, .. } => {
+                if *fresh {
+                    transaction.ask_anew(id)?;
+                }
+                transaction.receive_again(&locked)?;
+            }
         }
         Ok(Applied { deliveries, notes })
+    }
+
+    /// What its scripts did, each with their channel.
+    fn effects(&self) -> impl Iterator<Item = (&str, &Effects)> {
+        let channel = self.message.channel.as_str();
+        self.runs.iter().map(move |(_, effects)| (channel, effects))
+    }
+
+    fn changes_state(&self) -> bool {
+        self.effects().any(|(_, it)| !it.writes.is_empty())
     }
 
     /// The deliveries that it adds.
     pub fn planned(&self) -> impl Iterator<Item = &Planned> {
         let deliveries = match &self.change {
             Change::Requeue(requeue) => requeue.deliveries.as_slice(),
-            Change::Fail(_) | Change::Receive(_) => &[],
+            Change::Fail(_) | Change::Receive { .. } => &[],
         };
         deliveries.iter().map(|(planned, _)| planned)
     }
@@ -136,7 +168,7 @@ impl Plan {
 
     fn destinations(&self) -> BTreeSet<&String> {
         match &self.change {
-            Change::Receive(destinations) => destinations.iter().collect(),
+            Change::Receive { destinations, .. } => destinations.iter().collect(),
             _ => self.planned().map(|planned| &planned.destination).collect(),
         }
     }
@@ -145,7 +177,9 @@ impl Plan {
         let outputs = self.planned().filter_map(|each| each.output.as_ref().ok());
         let payloads = (outputs.map(|output| &output.payload))
             .chain(self.reinspected.iter().map(|arrival| &arrival.payload));
-        payloads.map(|payload| payload.content.len()).sum()
+        let records = self.effects().map(|(_, effects)| effects.record.bytes());
+        let contents = payloads.map(|payload| payload.content.len());
+        contents.chain(records).sum()
     }
 }
 
@@ -161,8 +195,17 @@ pub fn check_queue(transaction: &mut Transaction, queue: QueueName) -> Result<Op
     }
 }
 
-/// Plans as many of `items` as fit one transaction, and at least one. Trouble on the host would
-/// fail all of them, so it ends the run, which can be resumed.
+/// Locks the state that a batch uses, which must come before the first of its messages is locked.
+pub fn lock_state_of<T>(
+    transaction: &mut Transaction,
+    plans: &[(T, Result<Plan, Obstacle>)],
+) -> Result<()> {
+    let plans = plans.iter().filter_map(|(_, plan)| plan.as_ref().ok());
+    transaction.lock_state(plans.flat_map(Plan::effects))
+}
+
+/// Plans as many of `items` as fit one transaction, and at least one. Trouble on the host, or the
+/// outage of a look-up, would fail all of them, so it ends the run, which can be resumed.
 pub fn plan_batch<T: Copy>(
     items: &[T],
     mut plan: impl FnMut(T) -> Result<Plan>,
@@ -170,12 +213,15 @@ pub fn plan_batch<T: Copy>(
     let (mut plans, mut bytes) = (Vec::new(), 0);
     for &item in items.iter().take(PLANS_PER_TRANSACTION) {
         let planned = Obstacle::catch(plan(item))?;
-        if let Err(trouble @ Obstacle::HostTrouble(_)) = &planned {
+        if let Err(trouble @ (Obstacle::HostTrouble(_) | Obstacle::LookupUnavailable(_))) = &planned
+        {
             bail!(trouble.refusal("the next message"));
         }
         bytes += planned.as_ref().map_or(0, Plan::bytes);
+        // The next message must read what this one has written.
+        let changes_state = planned.as_ref().is_ok_and(Plan::changes_state);
         plans.push((item, planned));
-        if bytes >= BYTES_PER_TRANSACTION {
+        if changes_state || bytes >= BYTES_PER_TRANSACTION {
             break;
         }
     }

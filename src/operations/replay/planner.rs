@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use parking_lot::Mutex;
@@ -9,13 +10,17 @@ use parking_lot::Mutex;
 use super::obstacle::Obstacle;
 use crate::config::{Channel, Channels, Destination};
 use crate::operations::operator::Operator;
+use crate::operations::scripts::{MAX_WAIT_FOR_TURN, Rerunner};
 use crate::pipeline::Pipeline;
 use pathways_model::{Message, MessageId, MessageState, QueueName, QueueState};
 use pathways_store::replay::MessageSnapshot;
+use pathways_store::state::Turn;
 
 /// Reads each channel and each transform once, so that a whole run uses one version of them.
 pub struct Planner {
     pub operator: Operator,
+    pub(super) rerunner: Rerunner,
+    pub(super) turn: Turn,
     channels: Channels,
     pipelines: Mutex<BTreeMap<String, Result<Arc<Pipeline>, Obstacle>>>,
 }
@@ -24,6 +29,8 @@ impl Planner {
     pub fn new(operator: &Operator) -> Self {
         Self {
             operator: operator.clone(),
+            rerunner: Rerunner::new(&operator.store),
+            turn: Turn::default(),
             channels: operator.channels(),
             pipelines: Mutex::default(),
         }
@@ -84,6 +91,17 @@ impl Planner {
             state @ (QueueState::Revoked | QueueState::Disabled) => Err(inactive(state).into()),
             _ => Ok(channel),
         }
+    }
+
+    /// Waits, after a plan has lost a race for state, until it is worth planning again.
+    pub fn wait_for_turn(&self) -> Result<()> {
+        let (store, began) = (&self.operator.store, Instant::now());
+        while began.elapsed() < MAX_WAIT_FOR_TURN
+            && let Some(pause) = store.read(|t| t.wait_for_turn(self.turn))?
+        {
+            std::thread::sleep(pause);
+        }
+        Ok(())
     }
 
     /// The message as it was received.

@@ -8,9 +8,9 @@ use super::plan::Plan;
 use super::planner::{Planner, check_sendable};
 use super::renames::Renames;
 use super::result::MessageResult;
-use super::retransform::Purpose;
+use super::retransform::{Purpose, Recall};
 use super::targets::Targets;
-use crate::operations::operator::Operator;
+use crate::operations::operator::{Operator, Refusal};
 use pathways_model::{DeliveryState, MessageId};
 use pathways_store::Transaction;
 use pathways_store::audit::Entry;
@@ -22,10 +22,21 @@ use pathways_store::replay::{CurrentDelivery, MessageSnapshot};
 pub struct Request {
     /// Queue the stored outputs, and run no transform.
     pub resend: bool,
+    /// Have scripts ask anew what they were told before.
+    #[serde(default)]
+    pub fresh: bool,
     pub targets: Targets,
 }
 
 impl Request {
+    pub fn check(&self) -> Result<(), Refusal> {
+        let text = "a resend runs no transform, so it cannot be `fresh`";
+        match self.resend && self.fresh {
+            true => Err(Refusal::invalid(text)),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn plan(&self, planner: &Planner, message: MessageSnapshot) -> Result<Plan> {
         check_sendable(&message)?;
         let channel = planner.channel(&message.channel)?;
@@ -42,10 +53,17 @@ impl Request {
         let affected = self.targets.resolve(&renamed, &channel);
         let affected = affected.map_err(|obstacle| renames.explain(obstacle))?;
         let chosen = |it: &CurrentDelivery| !only_failed || it.state == DeliveryState::Failed;
-        let plan = match (self.resend, only_failed) {
-            (true, _) => planner.resend(renamed, &channel, affected, chosen),
-            (false, true) => planner.retransform(renamed, &channel, affected, Purpose::OnlyFailed),
-            (false, false) => planner.retransform(renamed, &channel, affected, Purpose::Replay),
+        let purpose = match only_failed {
+            true => Purpose::OnlyFailed,
+            false => Purpose::Replay,
+        };
+        let recall = Recall {
+            fresh: self.fresh,
+            renamed: renames.new_names.clone(),
+        };
+        let plan = match self.resend {
+            true => planner.resend(renamed, &channel, affected, chosen),
+            false => planner.retransform(renamed, &channel, affected, purpose, recall),
         };
         Ok(renames.restore(plan?, message))
     }
@@ -76,5 +94,6 @@ impl Request {
         let Targets { to, only_failed } = &self.targets;
         (entry.detail("to", (!to.is_empty()).then_some(to)))
             .detail("onlyFailed", only_failed.then_some(true))
+            .detail("fresh", self.fresh.then_some(true))
     }
 }

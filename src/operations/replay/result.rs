@@ -66,6 +66,11 @@ impl MessageResult {
         matches!(self.obstacle, Some(Obstacle::Changed | Obstacle::Missing))
     }
 
+    /// Whether it must be planned again, since the state that its scripts read has changed.
+    pub(super) fn has_lost_race(&self) -> bool {
+        matches!(self.obstacle, Some(Obstacle::StateChanged))
+    }
+
     pub(super) fn new(id: MessageId, outcome: Outcome, channel: Option<&str>) -> Self {
         Self {
             id,

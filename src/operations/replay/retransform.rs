@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::obstacle::Obstacle;
 use super::only_failed::leave_out_delivered;
-use super::plan::{Change, Plan};
+use super::plan::{Change, NewNames, Plan};
 use super::planner::Planner;
 use super::targets::is_still_due_to;
 use crate::config::Channel;
+use crate::operations::scripts::Rerun;
 use crate::pipeline;
 use pathways_connector::Incoming;
 use pathways_model::{ErrorSummary, Fault, Message, Private, Routed, Seed, Stage};
 use pathways_store::messages::{DUPLICATE_CONFLICT, NewMessage};
+use pathways_store::records::{Occasion, RunCause};
 use pathways_store::replay::{AffectedDestinations, MessageSnapshot, Requeue};
 
 pub const PARTLY_REPLAYED: &str = "partly-replayed";
@@ -89,6 +91,33 @@ pub fn reinspect(
     Ok(Some(pipeline::inspect(channel, incoming)))
 }
 
+/// How a message's record is used.
+#[derive(Default)]
+pub struct Recall {
+    /// Whether scripts ask anew what they were told before.
+    pub fresh: bool,
+    pub renamed: NewNames,
+}
+
+impl Recall {
+    fn occasion(self, affected: &AffectedDestinations, purpose: Purpose) -> Occasion {
+        let cause = match purpose {
+            Purpose::Sync => RunCause::Sync,
+            Purpose::Replay | Purpose::OnlyFailed => RunCause::Replay,
+        };
+        let destinations = match affected {
+            AffectedDestinations::All => None,
+            AffectedDestinations::Only(names) => Some(names.iter().cloned().collect()),
+        };
+        Occasion {
+            cause,
+            fresh: self.fresh,
+            destinations,
+            renamed: self.renamed,
+        }
+    }
+}
+
 impl Planner {
     pub fn retransform(
         &self,
@@ -96,25 +125,42 @@ impl Planner {
         channel: &Arc<Channel>,
         affected: AffectedDestinations,
         purpose: Purpose,
+        recall: Recall,
     ) -> Result<Plan> {
         let message = self.received(snapshot.id)?;
         let mut reinspected = reinspect(&snapshot, channel, &message)?;
         let refused = reinspected.take_if(|arrival| arrival.refusal.is_some());
-        let routed = match refused.and_then(|arrival| arrival.refusal) {
-            Some(fault) => Err(fault),
-            None => self.pipeline(channel)?.run(&message),
+        let Rerun { result, runs } = match refused.and_then(|arrival| arrival.refusal) {
+            Some(fault) => Rerun {
+                result: Err(fault),
+                runs: Vec::new(),
+            },
+            None => {
+                let pipeline = self.pipeline(channel)?;
+                let occasion = recall.occasion(&affected, purpose);
+                (self.rerunner).route(&pipeline, channel, &message, &occasion)?
+            }
         };
         let seed = match purpose {
             Purpose::Sync => Private(rand::random()),
-            Purpose::Replay | Purpose::OnlyFailed => message.seed,
+            Purpose::Replay | Purpose::OnlyFailed => message.seed.clone(),
         };
-        let change = match routed {
-            Err(fault) if fault.is_host_trouble() => {
-                bail!(Obstacle::HostTrouble(fault.reason().to_owned()))
-            }
+        let change = match result {
             Err(fault) => Change::Fail(fault),
             Ok(routed) => {
                 let mut requeue = self.requeue(&snapshot, channel, &affected, routed, &seed)?;
+                let mut others = channel.destination_names();
+                others.retain(|name| !affected.includes(name) && is_still_due_to(&snapshot, name));
+                if !others.is_empty() {
+                    let pipeline = self.pipeline(channel)?;
+                    let is_left_out = (self.rerunner).may_route_to(
+                        &pipeline,
+                        channel,
+                        &message,
+                        (&others, &runs),
+                    );
+                    requeue.own_fault = is_left_out.then(partly_replayed);
+                }
                 if purpose == Purpose::OnlyFailed {
                     let ids = Vec::from_iter(snapshot.deliveries.iter().map(|it| it.id));
                     let outputs = self.operator.store.read(|t| t.load_outputs(&ids))?;
@@ -126,6 +172,8 @@ impl Planner {
         };
         Ok(Plan {
             reinspected,
+            runs,
+            turn: self.turn,
             ..Plan::new(snapshot, channel, affected, change)
         })
     }
@@ -135,23 +183,18 @@ impl Planner {
         snapshot: &MessageSnapshot,
         channel: &Channel,
         affected: &AffectedDestinations,
-        mut routed: Routed,
+        routed: Routed,
         seed: &Seed,
     ) -> Result<Requeue> {
-        let (own, others): (Vec<_>, Vec<_>) = (routed.deliveries.into_iter())
-            .partition(|planned| affected.includes(&planned.destination));
-        let leaves_some_out =
-            (others.iter()).any(|other| is_still_due_to(snapshot, &other.destination));
-        (routed.skipped).retain(|skipped| affected.includes(&skipped.destination));
         let replaced = (snapshot.deliveries.iter())
             .filter(|delivery| affected.includes(&delivery.destination))
             .filter(|delivery| !delivery.state.is_waiting());
         let store = &self.operator.store;
         Ok(Requeue {
             replaced: replaced.map(|delivery| delivery.id).collect(),
-            deliveries: store.read(|t| Ok(t.name_events(snapshot.id, seed, own)))?,
+            deliveries: store.read(|t| Ok(t.name_events(snapshot.id, seed, routed.deliveries)))?,
             skipped: Some(routed.skipped),
-            own_fault: leaves_some_out.then(partly_replayed),
+            own_fault: None,
             content: channel.storage.content,
         })
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::rules::Rules;
 use super::schedule::Schedule;
-use super::sweep::{Mode, Removed, has_slack, sweep_jobs};
+use super::sweep::{Mode, Removed, has_slack, sweep_jobs, sweep_state};
 use crate::config::Channel;
 use crate::operations::operator::Operator;
 use crate::operations::storage::{audit_removal, wipe_with_retries, with_pause};
@@ -173,9 +173,11 @@ impl Housekeeper {
         Ok(rules)
     }
 
-    /// Gives each channel that is due one batch, and says whether any was.
+    /// Gives expired state, and each channel that is due, one batch, and says whether any was.
     fn sweep_each(&mut self, until: Instant) -> Result<bool> {
-        let mut any = false;
+        let expired = sweep_state(&self.operator.store)?;
+        self.unaudited.0.state_entries += expired.unwrap_or(0);
+        let mut any = expired.is_some();
         for (name, (rules, _)) in &self.rules {
             let Some(rules) = *rules else { continue };
             let schedule = self.schedules.entry(name.clone());

@@ -16,7 +16,7 @@ pub use housekeeper::Housekeeper;
 use pathways_model::MessageState;
 use pathways_store::retention::FINISHED_STATES;
 use rules::Rules;
-use sweep::{Mode, Removed, Sweep, sweep_jobs};
+use sweep::{Mode, Removed, Sweep, sweep_jobs, sweep_state};
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -96,6 +96,14 @@ fn sweep_all(operator: &Operator, mode: Mode, progress: Progress) -> Result<Rete
             kept_for_catalog: sweep.in_catalog,
             kept_as_failed: failed.copied().unwrap_or_default(),
         });
+    }
+    if mode == Mode::Preview {
+        report.removed.state_entries = store.read(|t| t.count_expired_state())?;
+    }
+    while mode == Mode::Apply
+        && let Some(removed) = sweep_state(store)?
+    {
+        report.removed.state_entries += removed;
     }
     let mut after = 0;
     while let jobs @ [.., last] = &sweep_jobs(store, project, mode, after)?[..] {

@@ -30,6 +30,13 @@ pub struct Removed {
     /// The size of those messages, as they were received.
     pub bytes: u64,
     pub duplicate_keys: u64,
+    /// Entries of state whose `keep` had run out.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub state_entries: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl AddAssign for Removed {
@@ -37,6 +44,7 @@ impl AddAssign for Removed {
         self.messages += more.messages;
         self.bytes += more.bytes;
         self.duplicate_keys += more.duplicate_keys;
+        self.state_entries += more.state_entries;
     }
 }
 
@@ -44,7 +52,8 @@ impl Removed {
     pub(super) fn described_in(self, entry: Entry, jobs: u64) -> Entry {
         let entry = entry.detail("messages", self.messages);
         let entry = entry.detail("duplicateKeys", self.duplicate_keys);
-        entry.detail("jobs", jobs)
+        let expired = Some(self.state_entries).filter(|count| *count > 0);
+        entry.detail("stateEntries", expired).detail("jobs", jobs)
     }
 }
 
@@ -141,6 +150,15 @@ pub fn sweep_jobs(
         remove_batch(store, |transaction| transaction.delete_jobs(&old))?;
     }
     Ok(old)
+}
+
+/// Removes one batch of expired state, and says how many entries. `None` if there were none.
+pub fn sweep_state(store: &Store) -> Result<Option<u64>> {
+    let expired = store.read(|transaction| transaction.expired_state())?;
+    if expired.is_empty() {
+        return Ok(None);
+    }
+    remove_batch(store, |t| t.delete_expired_state(&expired)).map(Some)
 }
 
 /// Whether free pages are worth giving back. Steady traffic soon fills a few again.

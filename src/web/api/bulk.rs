@@ -24,6 +24,9 @@ pub struct BulkReplay {
     /// Queue the stored outputs, and run no transform.
     #[serde(default)]
     resend: bool,
+    /// Have scripts ask anew, in place of their recorded answers.
+    #[serde(default)]
+    fresh: bool,
     /// Only to these destinations.
     #[serde(default)]
     to: Vec<String>,
@@ -61,6 +64,7 @@ impl BulkReplay {
             || self.destination.is_some()
             || self.since.or(self.until).is_some()
             || self.resend
+            || self.fresh
             || self.only_failed
             || !self.to.is_empty();
         match self.resume.is_some() && is_narrowed {
@@ -82,6 +86,7 @@ impl BulkReplay {
         };
         let request = Request {
             resend: self.resend,
+            fresh: self.fresh,
             targets: Targets {
                 to: self.to,
                 only_failed: self.only_failed,

@@ -8,6 +8,7 @@ use super::extract::{Body, Path, Reason, ReasonBody};
 use super::guard::Authorized;
 use super::operations::{self, Accepted};
 use crate::operations::background::{BackgroundJob, LongOperation};
+use crate::operations::catalog::SyncRun;
 use crate::operations::channels::{self, ChannelChange};
 use crate::operations::destinations::{
     self, DestinationAction, DestinationChange, Skip, TestResult,
@@ -55,6 +56,9 @@ pub struct SkipRequest {
 pub struct SyncRequest {
     /// Go on with a run that was stopped.
     resume: Option<i64>,
+    /// Have scripts ask anew, in place of their recorded answers.
+    #[serde(default)]
+    fresh: bool,
     #[serde(default)]
     reason: Reason,
 }
@@ -170,10 +174,19 @@ pub async fn show_latest_test(
 pub async fn sync_destination(
     authorized: Authorized,
     Path(target): Path<DestinationPath>,
-    Body(SyncRequest { resume, reason }): Body<SyncRequest>,
+    Body(SyncRequest {
+        resume,
+        fresh,
+        reason,
+    }): Body<SyncRequest>,
 ) -> Accepted<LongOperation> {
     operations::start(&authorized, reason, move |operator, holder| {
-        BackgroundJob::sync(operator, holder, &target.queue(), resume)
+        BackgroundJob::sync(
+            operator,
+            holder,
+            &target.queue(),
+            SyncRun::of(resume, fresh)?,
+        )
     })
     .await
 }

@@ -33,6 +33,9 @@ pub struct Failures {
 pub struct Resubmission {
     /// Its queue, or a prefix of that; needed when the id has failed in two.
     queue: Option<String>,
+    /// Have scripts ask anew, in place of their recorded answers.
+    #[serde(default)]
+    fresh: bool,
     #[serde(default)]
     reason: Reason,
 }
@@ -85,10 +88,14 @@ pub async fn list_failures(
 pub async fn resubmit_failure(
     authorized: Authorized,
     Path(id): Path<i64>,
-    Body(Resubmission { queue, reason }): Body<Resubmission>,
+    Body(Resubmission {
+        queue,
+        fresh,
+        reason,
+    }): Body<Resubmission>,
 ) -> Answer<Resubmitted> {
     let filter = filter(queue)?;
-    let resubmit = move |operator: &Operator| failures::resubmit(operator, id, &filter);
+    let resubmit = move |operator: &Operator| failures::resubmit(operator, id, &filter, fresh);
     authorized.run_with_settings(reason, resubmit).await
 }
 

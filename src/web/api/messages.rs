@@ -49,6 +49,9 @@ pub struct MessageReplay {
     /// Queue the stored outputs, and run no transform.
     #[serde(default)]
     resend: bool,
+    /// Have scripts ask anew, in place of their recorded answers.
+    #[serde(default)]
+    fresh: bool,
     /// Only to these destinations.
     #[serde(default)]
     to: Vec<String>,
@@ -137,6 +140,7 @@ pub async fn replay_messages(
     within("the number of `ids`", body.ids.len(), 1..=MAX_IDS)?;
     let request = Request {
         resend: body.resend,
+        fresh: body.fresh,
         targets: Targets {
             to: body.to,
             only_failed: body.only_failed,

@@ -16,6 +16,7 @@ mod overview;
 mod problem;
 mod rates;
 mod session;
+mod state;
 
 use std::sync::Arc;
 
@@ -118,6 +119,10 @@ fn handlers() -> OpenApiRouter {
         (Scope::DeliveriesRead, routes!(channels::show_latest_test)),
         (Scope::DeliveriesWrite, routes!(channels::sync_destination)),
         (Scope::DeliveriesWrite, routes!(lookups::test_lookup)),
+        (Scope::ContentRead, routes!(state::list_state)),
+        (Scope::ContentRead, routes!(state::get_state)),
+        (Scope::StateWrite, routes!(state::set_state)),
+        (Scope::StateWrite, routes!(state::delete_state)),
         (Scope::AuditRead, routes!(audit::list_audit)),
         (Scope::AuditRead, routes!(audit::search_audit)),
         (Scope::AuditRead, routes!(audit::verify_audit)),

@@ -10,6 +10,7 @@ import { destinationPage } from "./pages/destination.js";
 import { messagePage } from "./pages/message.js";
 import { messagesPage } from "./pages/messages.js";
 import { overviewPage } from "./pages/overview.js";
+import { statePage } from "./pages/state.js";
 import { empty } from "./parts/states.js";
 
 /**
@@ -29,6 +30,7 @@ const PAGES = [
   [/^\/messages$/, messagesPage],
   [/^\/messages\/(\d+)$/, messagePage],
   [/^\/deliveries\/(\d+)$/, deliveryPage],
+  [/^\/state$/, statePage],
   [/^\/audit$/, auditPage],
 ];
 

@@ -67,6 +67,7 @@ function tabs() {
     tab(to.overview(), ["", "channels", "deliveries"], "Overview",
       troubled > 0 && h("span", { class: "tally", title: "Channels in trouble" }, troubled)),
     tab(to.messages(), ["messages"], "Messages"),
+    may("content:read") && tab(to.state(), ["state"], "State"),
     may("audit:read") && tab(to.audit(), ["audit"], "Audit log"),
   ];
 }

@@ -89,4 +89,5 @@ pub enum Sequence {
     Message,
     Delivery,
     Job,
+    State,
 }

@@ -12,7 +12,7 @@ use pathways_model::{DeliveryId, DeliveryState, ErrorSummary, MessageId, Message
 const ERASURES: &str = "erasures";
 
 impl Transaction<'_> {
-    /// Removes messages' content, outputs and replies. Their hashes and times remain.
+    /// Removes messages' content, records, outputs and replies. Their hashes and times remain.
     pub(crate) fn drop_content(&mut self, ids: &[MessageId]) -> Result<()> {
         self.erase_content(ids)?;
         let now = self.now();
@@ -90,6 +90,7 @@ impl Transaction<'_> {
         }
         for statement in [
             "DELETE FROM contents WHERE id = $1",
+            "DELETE FROM records WHERE id = $1",
             "DELETE FROM outputs WHERE id IN (SELECT id FROM deliveries WHERE message_id = $1)",
             "DELETE FROM replies WHERE id IN (SELECT id FROM deliveries WHERE message_id = $1)",
         ] {

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 
 use crate::Transaction;
 use crate::sql::{params, row};
+use pathways_model::record::Effects;
 use pathways_model::{Fault, MessageId, Routed, Seed};
 
 row! {
@@ -15,6 +16,8 @@ row! {
         pub bytes: usize,
         /// How often an engine crashed while transforming it.
         pub deaths: u32,
+        /// Only such a message can have been transformed before.
+        pub was_changed: bool,
     }
 }
 
@@ -26,12 +29,19 @@ pub struct Transformed {
     pub result: Result<Routed, Fault>,
     /// The destination whose reply a sender waits for, and until when.
     pub awaited: Option<(String, Timestamp)>,
+    pub effects: Effects,
+    /// Whether its recorded answers were set aside.
+    pub fresh: bool,
 }
 
 impl Transformed {
-    /// The size of its outputs.
+    /// The size of its outputs and its record.
     pub fn bytes(&self) -> usize {
-        self.result.as_ref().map_or(0, Routed::bytes)
+        self.result.as_ref().map_or(0, Routed::bytes) + self.effects.record.bytes()
+    }
+
+    pub(crate) fn has_effects(&self) -> bool {
+        self.effects != Effects::default()
     }
 }
 
@@ -39,7 +49,7 @@ impl Transaction<'_> {
     /// A channel's oldest received messages. One whose sender waits is not among them.
     pub fn received(&mut self, channel: &str, limit: usize) -> Result<Vec<Received>> {
         self.query(
-            "SELECT id, bytes, deaths FROM messages
+            "SELECT id, bytes, deaths, version > 0 FROM messages
              WHERE channel = $1 AND state = 'received' AND awaited_until IS NULL
              ORDER BY id LIMIT $2",
             params![channel, limit],

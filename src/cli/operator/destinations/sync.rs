@@ -6,7 +6,7 @@ use crate::cli::operator::flags::Reason;
 use crate::cli::operator::interrupt::Interrupt;
 use crate::cli::operator::terminal::progress;
 use crate::cli::{Context, Exit, output};
-use crate::operations::catalog::{CatalogSync, SyncReport};
+use crate::operations::catalog::{CatalogSync, SyncReport, SyncRun};
 use pathways_model::QueueName;
 
 #[derive(clap::Args)]
@@ -18,6 +18,10 @@ pub struct Args {
     #[arg(long, value_name = "RUN")]
     resume: Option<i64>,
 
+    /// Have scripts ask look-ups, tables and state anew, in place of their recorded answers
+    #[arg(long, conflicts_with = "resume")]
+    fresh: bool,
+
     #[command(flatten)]
     reason: Reason,
 }
@@ -26,7 +30,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let (operator, queue) = (args.reason.operator()?, args.queue);
     let interrupt = Interrupt::watch()?;
     interrupt.begin_work();
-    let mut sync = CatalogSync::begin(&operator, &queue, args.resume)?;
+    let mut sync = CatalogSync::begin(&operator, &queue, SyncRun::of(args.resume, args.fresh)?)?;
     let run = sync.report().run;
     let go_on = format!("go on with: pathways destination sync {queue} --resume {run}");
     queue_batches(&mut sync, &interrupt)

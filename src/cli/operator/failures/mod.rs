@@ -53,6 +53,10 @@ pub struct ResubmitArgs {
     #[arg(long)]
     queue: Option<QueueFilter>,
 
+    /// Have scripts ask look-ups, tables and state anew, in place of their recorded answers
+    #[arg(long)]
+    fresh: bool,
+
     #[command(flatten)]
     reason: Reason,
 
@@ -116,8 +120,13 @@ fn age(seconds: u64) -> String {
 fn resubmit(args: ResubmitArgs, context: &Context) -> Result<Exit> {
     let (id, queue, reason, remote) = (args.id, args.queue, args.reason, args.remote);
     let done = match &remote.url {
-        Some(engine) => remote.resubmit(engine, id, queue, reason.text(), context)?,
-        None => failures::resubmit(&reason.operator()?, id, &queue.unwrap_or_default())?,
+        Some(engine) => remote.resubmit(engine, id, queue, args.fresh, reason.text(), context)?,
+        None => failures::resubmit(
+            &reason.operator()?,
+            id,
+            &queue.unwrap_or_default(),
+            args.fresh,
+        )?,
     };
     let next = match done.engine_running {
         true => "an engine is running, and will pick it up",

@@ -64,6 +64,7 @@ impl Remote {
         engine: &Url,
         id: i64,
         queue: Option<QueueFilter>,
+        fresh: bool,
         reason: Option<Private<String>>,
         context: &Context,
     ) -> Result<Resubmitted> {
@@ -74,7 +75,8 @@ impl Remote {
         let mut url = engine.clone();
         let base = base.trim_end_matches("/api/v1");
         url.set_path(&format!("{base}/api/v1/failures/{id}/resubmit"));
-        let body = json!({ "queue": queue.map(|queue| queue.to_string()), "reason": reason });
+        let queue = queue.map(|queue| queue.to_string());
+        let body = json!({ "queue": queue, "fresh": fresh, "reason": reason });
         let request = self.authenticated(self.client(context)?.post(url).json(&body))?;
         let response = request
             .send()

@@ -29,6 +29,10 @@ pub struct Args {
     #[arg(long)]
     content: bool,
 
+    /// Have scripts ask look-ups, tables and state anew, in place of their recorded answers
+    #[arg(long)]
+    fresh: bool,
+
     #[command(flatten)]
     reason: Reason,
 }
@@ -39,6 +43,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         filter: args.selection.into(),
         limit: args.limit.map(usize::from),
         content: args.content,
+        fresh: args.fresh,
     };
     let report = diff::diff(&args.reason.operator()?, &request, tracker("comparing"))?;
     context.report(&report, text(&report));

@@ -53,6 +53,7 @@ fn scope(run: &Run) -> String {
             Millis(selection.unchanged_since)
         )),
         (request.resend).then(|| "the stored outputs are sent; no transform runs".to_owned()),
+        (request.fresh).then(|| "scripts ask anew; no recorded answer is used".to_owned()),
         (!targets.to.is_empty()).then(|| format!("only to: {}", targets.to.join(", "))),
         (targets.only_failed).then(|| "only to the destinations that failed them".to_owned()),
     ];

@@ -17,6 +17,7 @@ const ONE: &str = "One delivery";
 
 const EXAMPLES: &str = "Examples:
   pathways replay 17 18
+  pathways replay 17 --fresh
   pathways replay 17 --resend --to lab
   pathways replay --status failed --channel adt --since 24h --only-failed
   pathways replay --delivery 52 --reason \"secret corrected\" --wait";
@@ -79,6 +80,10 @@ struct Options {
     #[arg(long)]
     resend: bool,
 
+    /// Have scripts ask look-ups, tables and state anew, in place of their recorded answers
+    #[arg(long, conflicts_with = "resend")]
+    fresh: bool,
+
     /// Only to this destination; may be repeated
     #[arg(long, value_name = "NAME")]
     to: Vec<String>,
@@ -124,11 +129,16 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     let Options {
         resend,
+        fresh,
         to,
         only_failed,
     } = args.options;
     let targets = Targets { to, only_failed };
-    let request = Request { resend, targets };
+    let request = Request {
+        resend,
+        fresh,
+        targets,
+    };
     if args.status.is_some() {
         let batch = args.batch.unwrap_or(replay::DEFAULT_BATCH);
         let filters = Filters {

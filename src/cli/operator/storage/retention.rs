@@ -44,8 +44,12 @@ fn table(report: &RetentionReport) -> String {
 }
 
 fn summary(report: &RetentionReport) -> String {
+    let state = match report.removed.state_entries {
+        0 => String::new(),
+        count => format!(", {}", counted(count, "expired state entry")),
+    };
     let what = format!(
-        "{} ({}), {} and {}",
+        "{} ({}){state}, {} and {}",
         counted(report.removed.messages, "message"),
         HumanBytes(report.removed.bytes),
         counted(report.removed.duplicate_keys, "duplicate key"),

@@ -3,15 +3,17 @@
 mod compare;
 mod report;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
 use crate::operations::operator::Operator;
+use crate::operations::scripts::{Hindrance, Rerunner};
 use crate::pipeline::Pipeline;
 pub use compare::ChangeKind;
 use compare::Outcome;
 use pathways_model::{Message, MessageId, MessageState, Output, Stage};
 use pathways_store::deliveries::Delivery;
 use pathways_store::messages::MessageFilter;
+use pathways_store::records::{Occasion, RunCause};
 use pathways_store::{Millis, Opened, Transaction};
 pub use report::{Change, DiffReport, Example};
 
@@ -25,6 +27,8 @@ pub struct DiffRequest {
     pub limit: Option<usize>,
     /// Whether examples are to hold values.
     pub content: bool,
+    /// Whether scripts are to ask anew what they were told before.
+    pub fresh: bool,
 }
 
 /// `progress` is told how many messages are done, and of at most how many.
@@ -44,24 +48,32 @@ pub fn diff(
     let mut left = request.limit.unwrap_or(usize::MAX);
     let total = stored.min(left as u64);
     let mut report = DiffReport::new(&channel.name, request.content);
+    let rerunner = Rerunner::new(store);
+    let occasion = Occasion {
+        fresh: request.fresh,
+        ..Occasion::of(RunCause::Replay)
+    };
+    let compare_one = |id| -> Result<_> {
+        let Some((message, before)) = store.read(|reader| load(reader, id))? else {
+            return Ok(None);
+        };
+        match rerunner.route(&pipeline, &channel, &message, &occasion) {
+            Ok(rerun) => Ok(Some(compare::changes(&before, &Outcome::of(rerun.result)))),
+            Err(error) if matches!(error.downcast_ref(), Some(Hindrance::DamagedRecord)) => {
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    };
     while left > 0 {
         let ids = store.read(|reader| reader.find_messages(&filter, left.min(BATCH)))?;
         if ids.is_empty() {
             break;
         }
         for &id in &ids {
-            match store.read(|reader| load(reader, id))? {
-                Some((message, before)) => {
-                    let after = match pipeline.run(&message) {
-                        Err(fault) if fault.is_host_trouble() => bail!(
-                            "the comparison stopped at message {id}, because this machine cannot \
-                             run the transforms: {}",
-                            fault.reason()
-                        ),
-                        routed => Outcome::of(routed),
-                    };
-                    report.add(id, compare::changes(&before, &after));
-                }
+            let stopped = || format!("the comparison stopped at message {id}");
+            match compare_one(id).with_context(stopped)? {
+                Some(differences) => report.add(id, differences),
                 None => report.not_compared += 1,
             }
             progress(report.compared + report.not_compared, total);
@@ -111,6 +123,7 @@ fn record(operator: &Operator, request: &DiffRequest, report: &DiffReport) -> Re
         .detail("since", request.filter.since.map(Millis))
         .detail("until", request.filter.until.map(Millis))
         .detail("content", request.content)
+        .detail("fresh", request.fresh.then_some(true))
         .detail("compared", report.compared)
         .detail("different", report.different);
     let views = report.disclosed().into_iter().map(|id| {

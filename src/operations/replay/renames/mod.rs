@@ -23,7 +23,7 @@ pub const AUDIT_DETAIL: &str = "renamed";
 
 #[derive(Default)]
 pub struct Renames {
-    new_names: NewNames,
+    pub new_names: NewNames,
     /// The destinations that failed the message and have no known successor.
     removed: Vec<String>,
 }

@@ -4,6 +4,7 @@ import { may, post } from "../api.js";
 import { h } from "../dom.js";
 import { announceChange, channelNamed } from "../live.js";
 import { ask } from "../parts/dialog.js";
+import { choice, valuesOf } from "../parts/form.js";
 import { button } from "../parts/frame.js";
 import { problem } from "../parts/states.js";
 import { explained, state } from "../parts/text.js";
@@ -141,10 +142,13 @@ function sync(destination) {
   ask({
     title: `Sync the catalog to ${channel}/${name}`,
     text: "The latest message for each key goes through today's transform and grant, as a new event.",
+    fields: choice({ type: "checkbox", name: "fresh" }, "With fresh answers",
+      "Scripts ask look-ups, tables and state anew, in place of their recorded answers."),
     verb: "Sync",
     needsReason: true,
-    async act(reason) {
-      follow(`Sync to ${name}`, await post(`${pathOf(destination)}/sync`, { reason }));
+    async act(reason, form) {
+      const fresh = valuesOf(form).fresh === "on";
+      follow(`Sync to ${name}`, await post(`${pathOf(destination)}/sync`, { fresh, reason }));
     },
   });
 }

@@ -131,7 +131,9 @@ export function methodFields() {
   return h("fieldset", {},
     h("legend", {}, "How"),
     choice({ ...radio, value: "transform", checked: true }, "Transform again",
-      "With today's transforms. A changed output gets a new event ID."),
+      "With today's transforms and the recorded answers. A changed output gets a new event ID."),
+    choice({ ...radio, value: "fresh" }, "Transform with fresh answers",
+      "Scripts ask look-ups, tables and state anew."),
     choice({ ...radio, value: "resend" }, "Resend the stored outputs",
       "The same bytes, with the same event IDs."),
   );
@@ -146,7 +148,7 @@ export function onlyFailedField(checked) {
 /** @param {HTMLFormElement} form */
 export function methodOf(form) {
   const { method, onlyFailed } = valuesOf(form);
-  return { resend: method === "resend", onlyFailed: onlyFailed === "on" };
+  return { resend: method === "resend", fresh: method === "fresh", onlyFailed: onlyFailed === "on" };
 }
 
 /**
