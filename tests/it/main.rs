@@ -18,6 +18,7 @@ mod nodes;
 mod project;
 mod recipes;
 mod replay;
+mod state;
 mod storage;
 mod stores;
 mod transforms;

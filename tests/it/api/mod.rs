@@ -10,6 +10,7 @@ mod replay;
 mod routes;
 mod runbook;
 mod sessions;
+mod state;
 
 use std::io::{Seek, Write};
 use std::ops::Deref;
@@ -23,7 +24,7 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-const SCOPES: [&str; 11] = [
+const SCOPES: [&str; 12] = [
     "status:read",
     "messages:read",
     "deliveries:read",
@@ -33,6 +34,7 @@ const SCOPES: [&str; 11] = [
     "audit:read",
     "deliveries:write",
     "channels:write",
+    "state:write",
     "grants:write",
     "failures:purge",
 ];

@@ -11,3 +11,4 @@ mod served;
 mod signed_out;
 mod site;
 mod stale;
+mod state;
