@@ -21,6 +21,7 @@ pub mod queues;
 pub mod records;
 pub mod replay;
 pub mod retention;
+mod side_file;
 mod sql;
 mod sqlite;
 pub mod state;
@@ -36,7 +37,6 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use parking_lot::Mutex;
-use sha2::{Digest, Sha256};
 use tokio::sync::SetOnce;
 
 pub use alerts::Unsent;
@@ -239,12 +239,6 @@ impl Store {
         let store = self.clone();
         let reading = tokio::task::spawn_blocking(move || store.read(work));
         reading.await.map_err(|_| Panicked)?
-    }
-
-    /// An unsynced file in which a worker notes what it is doing.
-    fn side_file(&self, worker: &str) -> PathBuf {
-        let name = hex::encode(&Sha256::digest(worker)[..8]);
-        self.beside("-sends").join(name)
     }
 
     /// A file or folder beside the database, named after it.

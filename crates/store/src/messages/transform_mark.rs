@@ -2,14 +2,13 @@
 //! finds a name there when it starts, the one before it ended on that message.
 //!
 //! That alone does not make the message the cause: anyone may have killed the engine. So a thread
-//! that aborts in a transform adds a byte to the file, and only such an end counts as a crash.
+//! that aborts in a transform notes that in the file, and only such an end counts as a crash.
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
-use std::fs::{self, File};
-use std::os::fd::{AsRawFd, RawFd};
-use std::os::unix::fs::FileExt;
+use std::fs;
 use std::path::PathBuf;
+use std::ptr;
 use std::sync::{Once, OnceLock};
 
 use nix::errno::Errno;
@@ -17,24 +16,25 @@ use nix::libc;
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
 
 use crate::Store;
+use crate::side_file::SideFile;
 use pathways_model::MessageId;
 
-/// It follows the id.
-const CRASHED: u8 = 1;
-const ID_SIZE: usize = size_of::<i64>();
+/// The places in the file of the message's id, and of a 1 if it crashed the engine.
+const MESSAGE: usize = 0;
+const CRASHED: usize = 1;
 
 /// The `si_code` of a signal that `kill` sent, as a service's watchdog does.
 const SENT_BY_KILL: c_int = 0;
 
 thread_local! {
     /// The mark of the message that this thread is transforming.
-    static CURRENT: Cell<Option<RawFd>> = const { Cell::new(None) };
+    static CURRENT: Cell<*const SideFile> = const { Cell::new(ptr::null()) };
 }
 
 /// Its errors are ignored: without it, all that is lost is the count of crashes.
 pub struct TransformMark {
     path: PathBuf,
-    file: OnceLock<File>,
+    file: OnceLock<SideFile>,
 }
 
 /// How an engine ended in the middle of a transform.
@@ -57,15 +57,11 @@ impl Store {
 impl TransformMark {
     /// What the engine before this one left, which is then forgotten.
     pub fn take_left_behind(&self) -> Option<(MessageId, Interruption)> {
-        let bytes = fs::read(&self.path).ok()?;
-        let (id, rest) = bytes.split_first_chunk()?;
-        let id = i64::from_be_bytes(*id);
-        if id == 0 {
-            return None;
-        }
-        self.write(0);
-        let interruption = match rest {
-            [CRASHED] => Interruption::Crash,
+        let numbers = SideFile::read(&self.path);
+        let id = *numbers.get(MESSAGE).filter(|id| **id != 0)?;
+        let _ = fs::remove_file(&self.path);
+        let interruption = match numbers.get(CRASHED) {
+            Some(1) => Interruption::Crash,
             _ => Interruption::Outside,
         };
         Some((MessageId(id), interruption))
@@ -73,31 +69,35 @@ impl TransformMark {
 
     /// Does the work under this message's name, which stays until the next one or `clear`.
     pub fn during<T>(&self, message: MessageId, work: impl FnOnce() -> T) -> T {
+        let Some(file) = self.file.get().or_else(|| self.create()) else {
+            return work();
+        };
         watch_for_aborts();
-        self.write(message.0);
+        file.set(MESSAGE, message.0);
         Errno::clear();
-        CURRENT.set(self.file.get().map(File::as_raw_fd));
-        let result = work();
-        CURRENT.set(None);
-        result
+        CURRENT.set(file);
+        let _forget = ForgetCurrent;
+        work()
     }
 
     pub fn clear(&self) {
-        if self.file.get().is_some() {
-            self.write(0);
+        if let Some(file) = self.file.get() {
+            file.set(MESSAGE, 0);
         }
     }
 
-    fn write(&self, id: i64) {
-        if let Some(file) = self.file.get().or_else(|| self.create()) {
-            let _ = file.write_all_at(&id.to_be_bytes(), 0);
-        }
-    }
-
-    fn create(&self) -> Option<&File> {
-        fs::create_dir_all(self.path.parent()?).ok()?;
-        let file = File::create(&self.path).ok()?;
+    fn create(&self) -> Option<&SideFile> {
+        let file = SideFile::create(&self.path, CRASHED + 1).ok()?;
         Some(self.file.get_or_init(|| file))
+    }
+}
+
+/// Keeps `CURRENT` from outliving its file, even after a panic.
+struct ForgetCurrent;
+
+impl Drop for ForgetCurrent {
+    fn drop(&mut self) {
+        CURRENT.set(ptr::null());
     }
 }
 
@@ -115,13 +115,13 @@ fn watch_for_aborts() {
 extern "C" fn note_crash(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
     // Rust also aborts when the machine refuses it memory, which is not the message's fault.
     let lacks_memory = Errno::last() == Errno::ENOMEM;
-    // SAFETY: the kernel passes a valid `info`, and the file is open while `CURRENT` names it.
+    // SAFETY: the kernel passes a valid `info`, and the file is mapped while `CURRENT` names it.
     unsafe {
-        if let Some(file) = CURRENT.get()
+        if let Some(file) = CURRENT.get().as_ref()
             && (*info).si_code != SENT_BY_KILL
             && !lacks_memory
         {
-            libc::pwrite(file, [CRASHED].as_ptr().cast(), 1, ID_SIZE as libc::off_t);
+            file.set(CRASHED, 1);
         }
         libc::raise(signal);
     }

@@ -5,9 +5,7 @@
 //! and only under the token that the database holds. They hold ids and times, nothing else.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io;
-use std::os::unix::fs::FileExt;
+use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,12 +13,13 @@ use jiff::Timestamp;
 
 use super::state::QueueToken;
 use crate::Store;
+use crate::side_file::SideFile;
 use pathways_model::{DeliveryId, QueueName};
 
 /// The file is rows of four integers. The first is the heading; each other is a slot, holding a
 /// delivery, its start, its duration in microseconds, and whether it was delivered.
-type Entry = [i64; 4];
-const ENTRY_BYTES: usize = size_of::<Entry>();
+type Entry = [i64; COLUMNS];
+const COLUMNS: usize = 4;
 
 /// A place in the file. It is used again only once its delivery's outcome is committed.
 #[derive(Clone, Copy, Debug)]
@@ -28,8 +27,8 @@ pub struct Slot(pub usize);
 
 pub struct SendLog {
     path: PathBuf,
-    /// Absent after an error. The file is then removed, since it would tell only part.
-    file: Option<File>,
+    /// Absent if it could not be made.
+    file: Option<SideFile>,
 }
 
 /// What a worker left behind.
@@ -78,9 +77,7 @@ impl Store {
 
 impl SendLog {
     pub fn read(&self) -> Notes {
-        let bytes = fs::read(&self.path).unwrap_or_default();
-        let numbers = bytes.as_chunks().0.iter().copied().map(i64::from_be_bytes);
-        let numbers = Vec::from_iter(numbers);
+        let numbers = SideFile::read(&self.path);
         let mut entries = numbers.as_chunks().0.iter().copied();
         Notes {
             heading: entries.next(),
@@ -89,14 +86,8 @@ impl SendLog {
     }
 
     /// Starts afresh, once the database has taken in the old notes and holds the new token.
-    pub fn restart(&mut self, token: QueueToken) {
-        // A new file, so that a frozen worker that still holds the old one cannot write into it.
-        let create = || -> io::Result<File> {
-            fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
-            let _ = fs::remove_file(&self.path);
-            File::create_new(&self.path)
-        };
-        self.file = create().ok();
+    pub fn restart(&mut self, token: QueueToken, slots: usize) {
+        self.file = SideFile::create(&self.path, (slots + 1) * COLUMNS).ok();
         self.write(0, heading(token).unwrap_or_default());
     }
 
@@ -116,11 +107,11 @@ impl SendLog {
 
     fn write(&mut self, row: usize, entry: Entry) {
         let Some(file) = &self.file else { return };
-        let bytes = entry.map(i64::to_be_bytes);
-        let written = file.write_all_at(bytes.as_flattened(), (row * ENTRY_BYTES) as u64);
-        if written.is_err() {
-            self.file = None;
-            let _ = fs::remove_file(&self.path);
+        let start = row * COLUMNS;
+        // After a kill half-way, the new id must not stand beside the last one's mark of success.
+        file.set(start + COLUMNS - 1, 0);
+        for (index, number) in (start..).zip(entry) {
+            file.set(index, number);
         }
     }
 }
