@@ -1,6 +1,8 @@
 //! The MLLP sender: a connection for each send under way, kept for the sends that follow.
 
+use std::future::poll_fn;
 use std::mem;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,7 +19,7 @@ use crate::{Destination, Outgoing, encoded, off_the_workers};
 use pathways_format::own_acknowledgements;
 use pathways_model::{Ending, LateRefusal, Payload, Sent, Size};
 
-/// How often idle connections are read for refusals that no send waits for.
+/// How often at most idle connections are read for refusals that no send waits for.
 const BETWEEN_IDLE_READS: Duration = Duration::from_millis(100);
 
 pub struct Client {
@@ -65,6 +67,7 @@ impl Client {
         let sent = session.exchange(&request, deadline).await;
         if matches!(sent.ending, Ending::Done | Ending::Answered(_)) {
             self.idle.lock().push(session);
+            self.receiver.changed.notify_one();
         }
         Ok(sent)
     }
@@ -96,6 +99,17 @@ impl Client {
         }
     }
 
+    /// Takes in what comes on the idle connections, until there is a refusal or another connection.
+    async fn read_idle_sessions(&self) {
+        let mut changed = pin!(self.receiver.changed.notified());
+        let reading = poll_fn(|context| {
+            let mut idle = self.idle.lock();
+            idle.retain_mut(|session| session.read_late_replies(context).is_ok());
+            changed.as_mut().poll(context)
+        });
+        reading.await
+    }
+
     async fn connect(&self, deadline: Instant) -> Result<Session, Ending> {
         let address = &self.settings.address;
         let stream = network::connect(address, self.security.as_ref(), deadline).await?;
@@ -123,9 +137,7 @@ impl Destination for Client {
 
     async fn late_refusals(&self) -> Vec<LateRefusal> {
         loop {
-            self.idle
-                .lock()
-                .retain_mut(|session| session.read_late_replies().is_ok());
+            self.read_idle_sessions().await;
             let refusals = mem::take(&mut *self.receiver.late_refusals.lock());
             if !refusals.is_empty() {
                 return refusals;

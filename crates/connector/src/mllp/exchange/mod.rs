@@ -4,7 +4,9 @@ mod reply;
 mod request;
 mod unanswered;
 
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use bytes::{Buf, Bytes};
@@ -83,7 +85,8 @@ impl Session {
         if let Some(until) = self.may_close_until.take() {
             self.discard_until(until).await.ok()?;
         }
-        self.read_late_replies().ok()?;
+        self.read_late_replies(&mut Context::from_waker(Waker::noop()))
+            .ok()?;
         let is_ambiguous = (request.wait != Wait::Nothing || self.expects_unasked(request))
             && self.unanswered.could_be_taken_for(request);
         if !is_ambiguous && !self.unanswered.is_full() {
@@ -97,12 +100,14 @@ impl Session {
         None
     }
 
-    /// Takes in what has come while no send was waiting.
-    pub fn read_late_replies(&mut self) -> Result<(), Ended> {
-        while let Some(late) = self.read().now_or_never() {
+    /// Takes in what has come while no send was waiting. `context` is woken when more comes.
+    pub fn read_late_replies(&mut self, context: &mut Context<'_>) -> Result<(), Ended> {
+        loop {
+            let Poll::Ready(late) = pin!(self.read()).poll(context) else {
+                return Ok(());
+            };
             self.note_late_reply(&late?);
         }
-        Ok(())
     }
 
     /// With TLS 1.3, a refused client certificate shows only after the handshake.

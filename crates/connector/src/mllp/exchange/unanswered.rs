@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use tokio::sync::Notify;
 
 use super::{Request, with_reply};
 use crate::network::Address;
@@ -23,6 +24,8 @@ pub struct Receiver {
     pub address: Address,
     /// Those that are yet to be recorded.
     pub late_refusals: Mutex<Vec<LateRefusal>>,
+    /// Tells of a new refusal, or of a connection that has become idle and may bring one.
+    pub changed: Notify,
     /// Whether it has left MSA-2 empty, so that two messages must not await an answer at once.
     omits_control_id: AtomicBool,
 }
@@ -32,6 +35,7 @@ impl Receiver {
         Self {
             address,
             late_refusals: Mutex::default(),
+            changed: Notify::new(),
             omits_control_id: AtomicBool::new(false),
         }
     }
@@ -106,11 +110,12 @@ impl Unanswered {
             let mut refusals = self.receiver.late_refusals.lock();
             if refusals.len() < MAX_UNANSWERED {
                 let sent = with_reply(Ending::Answered(Answer::Ack(reply.code)), content);
-                return refusals.push(LateRefusal {
+                refusals.push(LateRefusal {
                     message,
                     event_id,
                     sent,
                 });
+                return self.receiver.changed.notify_one();
             }
         }
         if (self.warned_at).is_none_or(|at| at.elapsed() > BETWEEN_WARNINGS) {
