@@ -120,6 +120,7 @@ impl Engine {
         let leave = CancellationToken::new();
         let node = ClusterNode::join(engine.clone(), &stop).await;
         let node = tokio::spawn(run_heartbeat(engine.clone(), node, leave.clone()));
+        memory::release_code();
         engine.set_ready(true);
         started(channels);
         let housekeeping = tokio::spawn({
