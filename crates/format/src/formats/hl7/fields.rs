@@ -29,11 +29,19 @@ fn part(line: &str, within: Range<usize>, (separator, skip): Step) -> Result<Ran
     };
     let Range { mut start, end } = within;
     for passed in 0..skip {
-        let at = line[start..end].find(separator).ok_or(skip - passed)?;
+        let at = position(&line[start..end], separator).ok_or(skip - passed)?;
         start += at + separator.len_utf8();
     }
-    let length = line[start..end].find(separator);
+    let length = position(&line[start..end], separator);
     Ok(start..length.map_or(end, |length| start + length))
+}
+
+/// As `str::find`, which is slow to start, and most values are a few bytes long or empty.
+fn position(text: &str, separator: char) -> Option<usize> {
+    match separator.is_ascii() {
+        true => memchr::memchr(separator as u8, text.as_bytes()),
+        false => text.find(separator),
+    }
 }
 
 /// Everything at the path, still encoded; `None` if the segment stops short of it.
@@ -58,7 +66,7 @@ fn follow(text: &str, mut steps: impl Iterator<Item = Step>) -> Option<Range<usi
 pub(super) fn first_leaf<'a>(raw: &'a str, delimiters: &Delimiters) -> &'a str {
     let separators = delimiters.levels().into_iter().flatten();
     separators.fold(raw, |raw, separator| {
-        raw.split_once(separator).map_or(raw, |(first, _)| first)
+        position(raw, separator).map_or(raw, |end| &raw[..end])
     })
 }
 

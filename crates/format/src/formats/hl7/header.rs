@@ -11,6 +11,8 @@ use crate::{Charset, is_blank};
 /// A longer first line is no header, and is not worth copying.
 const MAX_HEADER: usize = 64 * 1024;
 
+const CHARSET_FIELD: usize = 18;
+
 /// Version 2.5 is `[2, 5, 0]`.
 pub(super) type Version = [u8; 3];
 
@@ -28,12 +30,13 @@ pub struct Header {
 impl Header {
     /// `None` unless the bytes start with `MSH` and usable delimiters.
     pub fn read(message: &[u8]) -> Option<Self> {
-        let offset = first_segment(message);
-        let head = &message[..message.len().min(offset + MAX_HEADER)];
-        let line = &head[Lines::new(head, offset).next()?.text];
+        let (offset, line) = first_line(message)?;
         let delimiters = delimiters_after(line.strip_prefix(b"MSH")?)?;
         // A line break in a field must not be echoed into an acknowledgement.
-        let on_one_line = |&byte: &u8| if b"\r\n".contains(&byte) { b' ' } else { byte };
+        let on_one_line = |&byte: &u8| match byte {
+            b'\r' | b'\n' => b' ',
+            _ => byte,
+        };
         let header = Self {
             line: line.iter().map(on_one_line).collect(),
             ends: field_ends(line, delimiters.field, Charset::ASCII),
@@ -67,8 +70,7 @@ impl Header {
 
     /// A field from MSH-2 on, still encoded; empty if it is absent.
     pub fn field(&self, number: usize) -> &[u8] {
-        let field = self.fields().nth(number.saturating_sub(1));
-        field.unwrap_or_default()
+        self.in_line(number).map_or(&[], |field| &self.line[field])
     }
 
     /// A component of a field, counted from 1.
@@ -98,16 +100,14 @@ impl Header {
 
     /// Where a field lies in the message.
     pub(crate) fn span(&self, number: usize) -> Option<Range<usize>> {
-        let mut lengths = self.fields().map(<[u8]>::len);
-        let before: usize = lengths.by_ref().take(number - 1).map(|n| n + 1).sum();
-        let start = self.offset + before;
-        Some(start..start + lengths.next()?)
+        let Range { start, end } = self.in_line(number)?;
+        Some(self.offset + start..self.offset + end)
     }
 
     /// What MSH-18 says. Where it repeats, the set that goes beyond ASCII is the one that counts.
     pub(crate) fn declared(&self) -> Declared {
         let mut declared = Declared::Nothing;
-        for name in split(self.field(18), self.delimiters.repetition) {
+        for name in split(self.field(CHARSET_FIELD), self.delimiters.repetition) {
             let name = String::from_utf8_lossy(name);
             // Most messages name none, and a search of all names is slow.
             if is_blank(&name) {
@@ -123,16 +123,32 @@ impl Header {
         declared
     }
 
-    fn fields(&self) -> impl Iterator<Item = &[u8]> {
-        let mut start = 0;
-        let ends = self.ends.iter();
-        ends.map(move |&end| &self.line[std::mem::replace(&mut start, end + 1)..end])
+    fn in_line(&self, number: usize) -> Option<Range<usize>> {
+        let (end, earlier) = self.ends.get(..number.max(1))?.split_last()?;
+        Some(earlier.last().map_or(0, |separator| separator + 1)..*end)
     }
+}
+
+/// Where the first segment starts, and its text.
+fn first_line(message: &[u8]) -> Option<(usize, &[u8])> {
+    let offset = first_segment(message);
+    let head = &message[..message.len().min(offset + MAX_HEADER)];
+    Some((offset, &head[Lines::new(head, offset).next()?.text]))
 }
 
 /// What the MSH-18 of a message says.
 pub(super) fn declared_in(message: &[u8]) -> Declared {
-    Header::read(message).map_or(Declared::Nothing, |header| header.declared())
+    // This is asked at each step of a message's way, and most headers end before that field.
+    let header = may_reach_field(message, CHARSET_FIELD).then(|| Header::read(message));
+    (header.flatten()).map_or(Declared::Nothing, |header| header.declared())
+}
+
+fn may_reach_field(message: &[u8], number: usize) -> bool {
+    let Some((_, [_, _, _, separator, rest @ ..])) = first_line(message) else {
+        return false;
+    };
+    // MSH-2 comes first, and each separator starts one more field.
+    2 + memchr::memchr_iter(*separator, rest).count() >= number
 }
 
 /// The places of the separators that are no part of another character, and the end of the line.

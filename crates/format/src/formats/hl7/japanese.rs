@@ -18,8 +18,9 @@ const SWITCHES: [(&str, &str); 6] = [
 ];
 
 /// If the bytes start with a switch, whether delimiters are delimiters after it.
+#[inline]
 pub(super) fn switch_at(bytes: &[u8]) -> Option<bool> {
-    if !matches!(bytes.first(), Some(0x1B | b'\\')) {
+    if !matches!(bytes, [0x1B, ..] | [b'\\', b'C' | b'M', ..]) {
         return None;
     }
     let starts = |switch: &str| bytes.starts_with(switch.as_bytes());

@@ -127,7 +127,10 @@ impl Iterator for Lines<'_> {
 /// What may stand between segments: line ends, blanks, the edges of an MLLP frame, NUL, and the
 /// end-of-file mark of DOS.
 pub(super) fn is_filler(byte: u8) -> bool {
-    b"\r\n \t\x0B\x1C\x0C\0\x1A".contains(&byte)
+    matches!(
+        byte,
+        b'\r' | b'\n' | b' ' | b'\t' | 0x0B | 0x1C | 0x0C | 0 | 0x1A
+    )
 }
 
 /// The bytes up to the end of the last value, which keeps its blanks.
