@@ -15,8 +15,10 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 const GUEST: &str = "src/guest";
 const OUR_SOURCES: [&str; 2] = ["glue.c", "numbers.c"];
 const HOOKS: &str = "src/guest/hooks.h";
-/// Enough for 5,000 nested calls that each pass through a built-in such as `map`.
-const STACK_SIZE: usize = 6 << 20;
+/// Enough for 5,000 nested calls that each pass through a built-in such as `map`. After each call
+/// the kernel scans every page table that was used, and one covers 2 MiB. The odd part puts the top
+/// of the stack into the same one as the heap.
+const STACK_SIZE: usize = (6 << 20) + (128 << 10);
 
 /// Where QuickJS calls the functions of `hooks.h`: text that it has once, and what replaces that.
 const PATCHES: [(&str, &str); 12] = [

@@ -6,13 +6,18 @@ use wasmtime::{OutOfMemory, ResourceLimiter, Store, Trap, UpdateDeadline};
 
 use crate::runtime::{Ticking, engine, host_lacks};
 use crate::stopwatch::Stopwatch;
+use crate::turns::Turn;
 use pathways_model::{Fault, Limits, Stage};
+
+/// A call that has used this much goes on only in its turn. An ordinary one takes a hundredth of it.
+const LONG_CALL: Duration = Duration::from_millis(5);
 
 pub struct Budget {
     limits: Limits,
     stopwatch: Stopwatch,
     /// The time that earlier runs of the same call have used.
     pub spent: Duration,
+    turn: Option<Turn>,
     /// The size of the guest's own memory, without `stack`.
     guest: usize,
     /// The part of that memory which is the interpreter's stack. It has a limit of its own.
@@ -30,8 +35,9 @@ impl Budget {
     pub fn start(limits: Limits, message_size: usize) -> Self {
         Self {
             limits,
-            stopwatch: Stopwatch::start(),
+            stopwatch: Stopwatch::default(),
             spent: Duration::ZERO,
+            turn: None,
             guest: 0,
             stack: 0,
             held: 0,
@@ -75,15 +81,30 @@ impl Budget {
 
     /// Runs work that is not the script's own doing, without counting its time.
     pub fn untimed<T>(&mut self, work: impl FnOnce(&Self) -> T) -> T {
-        self.stopwatch.used();
+        self.stopwatch.stop();
+        // The work may wait for something, and other calls must not wait with it.
+        let had_turn = self.turn.take().is_some();
         let result = work(self);
-        self.stopwatch.skip();
+        if had_turn {
+            self.turn = Some(Turn::wait(None, self.stopwatch.used()));
+        }
+        self.stopwatch.start();
         result
     }
 
     /// The processor time of this run.
     pub fn time_used(&mut self) -> Duration {
         self.stopwatch.used()
+    }
+
+    /// Ends a call whose time is up, and has a long one wait for its turn.
+    fn on_tick(&mut self) -> Result<(), Fault> {
+        self.check_time()?;
+        let used = self.stopwatch.used();
+        if used >= LONG_CALL {
+            self.turn = Some(Turn::wait(self.turn.take(), used));
+        }
+        Ok(())
     }
 
     pub fn check_time(&mut self) -> Result<(), Fault> {
@@ -142,12 +163,13 @@ impl ResourceLimiter for Budget {
 }
 
 /// A store for one call, held to the budget in its state.
-pub fn limited_store<T: AsMut<Budget> + 'static>(state: T) -> Store<T> {
+pub fn limited_store<T: AsMut<Budget> + 'static>(mut state: T) -> Store<T> {
+    state.as_mut().stopwatch.start();
     let mut store = Store::new(engine(), state);
     store.limiter(|state| state.as_mut());
     store.set_epoch_deadline(1);
     store.epoch_deadline_callback(|mut store| {
-        store.data_mut().as_mut().check_time()?;
+        store.data_mut().as_mut().on_tick()?;
         Ok(UpdateDeadline::Continue(1))
     });
     store

@@ -5,8 +5,9 @@ use wasmtime::{Extern, Instance, Linker, Module, Result, Store, WasmParams, form
 
 use crate::budget::{instance_error, limited_store};
 use crate::host::{Host, define_imports};
+use crate::image::{Blank, Image};
 use crate::runtime::engine;
-use crate::snapshot;
+use crate::snapshot::{self, STACK_SIZE};
 
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/guest.wasm"));
 
@@ -22,10 +23,8 @@ pub enum Step {
 }
 
 pub struct Guest {
-    code: Module,
-    linker: Linker<Host>,
-    /// The memory with the prelude loaded, from which every script starts.
-    pub blank: Module,
+    code: Code,
+    blank: Blank,
 }
 
 impl Guest {
@@ -42,38 +41,59 @@ impl Guest {
     }
 
     fn build() -> Result<Self> {
-        let (code, blank) = snapshot::split(WASM)?;
+        let (module, initial_memory) = snapshot::split(WASM)?;
         let mut linker = Linker::new(engine());
         define_imports(&mut linker)?;
-        let mut guest = Self {
-            code,
-            linker,
-            blank,
-        };
+        let code = Code { module, linker };
         let mut store = limited_store(Host::for_prelude());
-        let mut session = guest.instantiate(&mut store, &guest.blank)?;
+        let mut session = code.instantiate(&mut store, &initial_memory)?;
         session.call("start", ())?;
-        guest.blank = session.snapshot()?;
-        Ok(guest)
+        let blank = Blank::of(session.snapshot()?)?;
+        Ok(Self { code, blank })
+    }
+
+    /// The memory of a fresh instance after these steps.
+    pub fn load(&'static self, store: &mut Store<Host>, steps: &[Step]) -> Result<Image> {
+        let mut session = self.code.instantiate(store, &self.blank.module)?;
+        steps.iter().try_for_each(|step| session.step(*step))?;
+        Image::of(session.snapshot()?, &self.blank)
     }
 
     /// A fresh instance whose memory starts as `image`.
     pub fn instantiate<'a>(
         &self,
         store: &'a mut Store<Host>,
-        image: &Module,
+        image: &Image,
     ) -> Result<Session<'a>> {
+        let (module, changes) = image.for_call();
+        let session = self.code.instantiate(store, &module)?;
+        if let Some(changes) = changes {
+            changes.apply(&mut session.memory.data_mut(&mut *session.store)[STACK_SIZE..]);
+        }
+        Ok(session)
+    }
+}
+
+/// The interpreter without its memory.
+struct Code {
+    module: Module,
+    linker: Linker<Host>,
+}
+
+impl Code {
+    fn instantiate<'a>(&self, store: &'a mut Store<Host>, image: &Module) -> Result<Session<'a>> {
         let memory = Instance::new(&mut *store, image, &[])
             .map_err(instance_error)?
             .get_memory(&mut *store, "memory")
             .ok_or_else(|| format_err!("a snapshot exports its memory"))?;
         store.data_mut().memory = Some(memory);
-        let imports = self.code.imports().map(|import| match import.name() {
+        let imports = self.module.imports().map(|import| match import.name() {
             "memory" => Ok(Extern::Memory(memory)),
             name => self.linker.get(&mut *store, import.module(), name),
         });
         let imports = imports.collect::<Result<Vec<Extern>>>()?;
-        let instance = Instance::new(&mut *store, &self.code, &imports).map_err(instance_error)?;
+        let instance =
+            Instance::new(&mut *store, &self.module, &imports).map_err(instance_error)?;
         Ok(Session {
             store,
             instance,
@@ -96,9 +116,9 @@ impl Session<'_> {
         Ok(self.store.data_mut().check_finished()?)
     }
 
-    pub fn snapshot(&mut self) -> Result<Module> {
+    fn snapshot(&mut self) -> Result<&[u8]> {
         self.call("prepare_snapshot", ())?;
-        snapshot::capture(self.memory.data(&*self.store))
+        Ok(self.memory.data(&*self.store))
     }
 
     fn call(&mut self, name: &str, arguments: impl WasmParams) -> Result<()> {

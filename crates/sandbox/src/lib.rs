@@ -7,10 +7,12 @@
 mod abi;
 mod budget;
 mod cache;
+mod changes;
 mod cost;
 mod errors;
 mod guest;
 mod host;
+mod image;
 mod prelude;
 mod random;
 mod reader;
@@ -20,6 +22,7 @@ mod script;
 mod snapshot;
 mod sources;
 mod stopwatch;
+mod turns;
 mod wasi;
 
 use std::path::Path;

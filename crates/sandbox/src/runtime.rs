@@ -21,6 +21,8 @@ use pathways_model::Fault;
 const TICK: Duration = Duration::from_millis(10);
 /// More than the threads that can run transforms at once.
 const SLOTS: u32 = 1024;
+/// So many slots keep their pages for the next call. After that, a script takes another's slot.
+const WARM_SLOTS: u32 = 32;
 /// A call takes three times as much of it as of the interpreter's own stack, which should run out
 /// first, since only its error has a place in the script. Pages that are not reached take no memory.
 const STACK_SIZE: usize = 32 << 20;
@@ -65,7 +67,7 @@ fn pool() -> PoolingAllocationConfig {
     pool.total_memories(SLOTS)
         .total_tables(SLOTS)
         .total_core_instances(2 * SLOTS)
-        .max_unused_warm_slots(SLOTS / 2)
+        .max_unused_warm_slots(WARM_SLOTS)
         .table_elements(1 << 17)
         .max_core_instance_size(16 << 20)
         .linear_memory_keep_resident(1 << 20)

@@ -3,18 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use wasmtime::Module;
-
 use crate::budget::{fault_of, limited_store};
 use crate::errors::Files;
 use crate::guest::{Guest, Step};
 use crate::host::Host;
+use crate::image::Image;
 use crate::{Call, Produced, Sources};
 use pathways_model::{Fault, Limits};
 
 pub struct Script {
     guest: &'static Guest,
-    image: Module,
+    image: Image,
     files: Arc<Files>,
     limits: Limits,
 }
@@ -44,12 +43,7 @@ impl Script {
         let guest = Guest::get().map_err(wasmtime::Error::msg)?;
         let host = Host::for_loading(entry, limits, std::mem::take(sources));
         let mut store = limited_store(host);
-        let image = guest
-            .instantiate(&mut store, &guest.blank)
-            .and_then(|mut session| {
-                steps.iter().try_for_each(|step| session.step(*step))?;
-                session.snapshot()
-            });
+        let image = guest.load(&mut store, steps);
 
         let host = store.into_data();
         *sources = host.modules.sources.expect("they were lent for loading");

@@ -1,7 +1,7 @@
 //! Separates the guest's code from its memory, and turns a memory into a module of its own.
 //!
-//! The code is compiled once. Each script then costs only a memory image, which wasmtime maps
-//! copy-on-write into a fresh instance for every message.
+//! The code is compiled once. Wasmtime maps such a memory copy-on-write into a fresh instance for
+//! every message.
 
 use wasm_encoder::{
     ConstExpr, DataSection, Encode, ExportKind, ExportSection, MemorySection, MemoryType,
@@ -57,18 +57,22 @@ pub fn split(wasm: &[u8]) -> Result<(Module, Module)> {
     ))
 }
 
-/// A module that exports a memory with these contents.
-pub fn capture(memory: &[u8]) -> Result<Module> {
+/// What lies past the stack, without the zeros at its end.
+pub fn used_heap(memory: &[u8]) -> &[u8] {
     let heap = &memory[STACK_SIZE..];
     let blank = [0; 4096];
     let mut blocks = heap.chunks(blank.len());
     let used = blocks
         .rposition(|block| block != blank)
         .map_or(0, |at| at + 1);
+    &heap[..used * blank.len()]
+}
 
+/// A module that exports a memory with these contents.
+pub fn capture(memory: &[u8]) -> Result<Module> {
     let mut data = DataSection::new();
     let offset = ConstExpr::i32_const(STACK_SIZE as i32);
-    data.raw(&active_segment(&offset, &heap[..used * blank.len()]));
+    data.raw(&active_segment(&offset, used_heap(memory)));
     let module = memory_module((memory.len() / PAGE) as u64, &data)?;
     // Without the file, the image only takes more memory.
     #[cfg(target_os = "linux")]

@@ -8,30 +8,32 @@ use nix::libc;
 /// was paused, which its kernel may charge to whichever thread was running.
 const MAX_STEP: Duration = Duration::from_millis(250);
 
-/// It must be read on the thread that started it.
+/// It must be read on the thread that started it. Each reading is a system call.
+#[derive(Default)]
 pub struct Stopwatch {
     used: Duration,
-    last_reading: Duration,
+    /// `None` while it is stopped.
+    last_reading: Option<Duration>,
 }
 
 impl Stopwatch {
-    pub fn start() -> Self {
-        Self {
-            used: Duration::ZERO,
-            last_reading: thread_time(),
-        }
+    /// Does nothing if it runs already.
+    pub fn start(&mut self) {
+        self.last_reading.get_or_insert_with(thread_time);
+    }
+
+    pub fn stop(&mut self) {
+        self.used();
+        self.last_reading = None;
     }
 
     pub fn used(&mut self) -> Duration {
-        let reading = thread_time();
-        self.used += reading.saturating_sub(self.last_reading).min(MAX_STEP);
-        self.last_reading = reading;
+        if let Some(last_reading) = &mut self.last_reading {
+            let reading = thread_time();
+            self.used += reading.saturating_sub(*last_reading).min(MAX_STEP);
+            *last_reading = reading;
+        }
         self.used
-    }
-
-    /// Leaves out the time since it was last read.
-    pub fn skip(&mut self) {
-        self.last_reading = thread_time();
     }
 }
 

@@ -11,6 +11,7 @@ mod host;
 mod keys;
 mod limits;
 mod modules;
+mod neighbours;
 mod numbers;
 mod outputs;
 mod purity;

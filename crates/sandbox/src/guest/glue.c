@@ -19,6 +19,8 @@
 #define STACK_MARGIN (32 * 1024)
 // Free heap in a snapshot, so that an ordinary message does not have to grow the memory.
 #define FREE_HEAP (512 * 1024)
+// More free heap after the prelude. A script that fits into it is kept as its changes; see image.rs.
+#define SMALL_SCRIPT (256 * 1024)
 // What a call may allocate before cycles are first collected, which would touch every page.
 #define GARBAGE_ALLOWANCE (2 * 1024 * 1024)
 
@@ -41,6 +43,7 @@ IMPORT("call") void host_call(const struct value *values, uint32_t count, struct
 IMPORT("fetch") void host_fetch(void *buffer);
 
 static size_t heap_end;
+static size_t small_script_end;
 static JSRuntime *runtime;
 static JSContext *context;
 static JSValue prelude_step;
@@ -239,6 +242,8 @@ EXPORT("start") void start(void) {
     prelude_fail = JS_GetPropertyStr(context, prelude, "fail");
     last_rejection = JS_UNDEFINED;
     JS_SetHostPromiseRejectionTracker(runtime, track_rejection, NULL);
+    JS_RunGC(runtime);
+    small_script_end = reserve(SMALL_SCRIPT + FREE_HEAP) + SMALL_SCRIPT;
 }
 
 // Runs one step of the prelude, with everything that it awaits.
@@ -255,7 +260,8 @@ EXPORT("step") void step(int32_t number) {
 // Makes the memory ready for a snapshot.
 EXPORT("prepare_snapshot") void prepare_snapshot(void) {
     JSMemoryUsage usage;
-    JS_RunGC(runtime);
+    // Collecting relinks every object, which would all count among a small script's changes.
+    if (heap_end > small_script_end) JS_RunGC(runtime);
     JS_ComputeMemoryUsage(runtime, &usage);
     JS_SetGCThreshold(runtime, usage.malloc_size + GARBAGE_ALLOWANCE);
     reserve(FREE_HEAP);
