@@ -13,6 +13,7 @@ mod generated;
 mod harness;
 mod http;
 mod layers;
+mod lookups;
 mod messages;
 mod nodes;
 mod project;

@@ -84,6 +84,12 @@ pub trait DestinationPeer: Peer {
     fn received(&self, project: &Project) -> Vec<String>;
 }
 
+pub trait LookupPeer: Peer {
+    /// The look-up's keys, as in a one-line map. It takes the argument `key`, and the peer's answer
+    /// holds that.
+    fn lookup(&self, credentials: Credentials) -> String;
+}
+
 /// Whether a case runs for this peer. If it does not, the test's output says why.
 pub fn applies<P: Peer>(case: Case) -> bool {
     let declared = P::NOT_APPLICABLE.iter().find(|(it, _)| *it == case);

@@ -1,9 +1,10 @@
-//! What every connector must do. The cases are written once, in `source.rs` and `destination.rs`,
-//! and run against each connector's fixture: its YAML, and a real peer on loopback.
+//! What every connector must do. The cases are written once, in `source.rs`, `destination.rs` and
+//! `lookup.rs`, and run against each connector's fixture: its YAML, and a real peer on loopback.
 
 mod destination;
 mod fixture;
 mod fixtures;
+mod lookup;
 mod proxy;
 mod site;
 mod source;
@@ -52,6 +53,12 @@ register! { destinations, destination:
     webhook => webhook::Receiver,
 }
 
+register! { lookups, lookup:
+    http => http::Receiver,
+    mllp => mllp::Receiver,
+    postgres => postgres::Table,
+}
+
 #[test]
 fn every_type_in_the_schema_has_a_fixture() {
     let project = Project::empty();
@@ -61,6 +68,7 @@ fn every_type_in_the_schema_has_a_fixture() {
     for (key, registered) in [
         ("source", sources::KINDS),
         ("destinations", destinations::KINDS),
+        ("lookups", lookups::KINDS),
     ] {
         let registered = Vec::from_iter(registered.iter().map(|kind| kind.replace('_', "-")));
         let registered = BTreeSet::from_iter(registered.iter().map(String::as_str));
@@ -79,6 +87,7 @@ fn types_in<'a>(part: &'a Value, schema: &'a Value) -> BTreeSet<&'a str> {
     let pointer = part["$ref"].as_str().and_then(|it| it.strip_prefix('#'));
     let target = pointer.and_then(|pointer| schema.pointer(pointer));
     let inner = choices.into_iter().flatten().flatten();
-    let inner = inner.chain(part.get("items")).chain(target);
+    let members = part.get("items").or(part.get("additionalProperties"));
+    let inner = inner.chain(members).chain(target);
     inner.flat_map(|it| types_in(it, schema)).collect()
 }

@@ -3,7 +3,8 @@
 //! Every code block is a step, so a page cannot show an example that is not run:
 //!
 //! - A `console` block holds commands. Each starts with `$ ` and is followed by what it prints.
-//!   It must succeed, unless it ends in a comment such as `# exits with 1`.
+//!   It must succeed, unless it ends in a comment such as `# exits with 1`. One that ends in
+//!   ` &` runs until the end of the page.
 //! - Any other block is a file. The paragraph before it ends with the file's path, as code, and
 //!   a colon.
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::{env, fs, iter};
 
 use super::page::{Step, steps};
@@ -35,8 +35,19 @@ const READING_COMMANDS: [&str; 9] = [
 
 struct Reader {
     engine: Option<Engine>,
+    in_background: Vec<Background>,
     project: Project,
     database: Option<PostgresDatabase>,
+}
+
+/// A command that runs until the end of the page.
+struct Background(Child);
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }
 
 pub fn run(page: &Path) {
@@ -44,6 +55,7 @@ pub fn run(page: &Path) {
     let needs_database = markdown.contains(DATABASE_URL);
     let mut reader = Reader {
         engine: None,
+        in_background: Vec::new(),
         project: Project::on_sqlite(),
         database: needs_database.then(|| Cluster::shared().database()),
     };
@@ -67,6 +79,10 @@ impl Reader {
         let reads = |start: &&str| command.starts_with(*start);
         if command == "pathways start" {
             self.start(shown);
+        } else if let Some(command) = command.strip_suffix(" &") {
+            let mut shell = self.shell(&format!("exec {command}"));
+            let child = shell.stdout(Stdio::null()).spawn().unwrap();
+            self.in_background.push(Background(child));
         } else if READING_COMMANDS.iter().any(reads) {
             eventually_eq(|| self.printed_by(command), shown);
         } else {

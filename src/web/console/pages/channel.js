@@ -6,6 +6,7 @@ import { to } from "../links.js";
 import { channelNamed, drawLive, live } from "../live.js";
 import { flowTable } from "../parts/flow.js";
 import { card, figure, heading } from "../parts/frame.js";
+import { lookupsCard } from "../parts/lookups.js";
 import { empty, loading } from "../parts/states.js";
 import { channelSummary } from "../parts/summary.js";
 import { facts, state } from "../parts/text.js";
@@ -48,6 +49,7 @@ function sections(channel) {
     }),
     channelSummary([channel], name),
     card("Flow", null, flowTable([channel])),
+    lookupsCard(channel),
     card("Stored messages", h("a", { href: to.messages({ channel: name }) }, "Search them"),
       h("div", { class: "figures counts" }, counts)),
     settings && card("Settings", h("small", {}, `channels/${name}.yaml`), facts({

@@ -11,7 +11,7 @@ import { attemptTable, deliveryState } from "../parts/attempts.js";
 import { button, card, heading } from "../parts/frame.js";
 import { snapshot } from "../parts/snapshot.js";
 import { explained, identifier, state, time, toneOf } from "../parts/text.js";
-import { troubleList, troubleOfQueue } from "../parts/trouble.js";
+import { troubleList, troubleOfLookups, troubleOfQueue } from "../parts/trouble.js";
 import { label, size } from "../words.js";
 
 /** @import { Child } from "../dom.js" */
@@ -103,11 +103,14 @@ function reception({ channel, receivedAt, bytes, contentHash, duplicateOf, error
 }
 
 /** @param {ShownMessage} message */
-function transformation({ state: name, error, skippedAsDuplicate }) {
+function transformation({ channel, state: name, error, skippedAsDuplicate }) {
   if (error && error.stage !== "source") {
     return step("bad", "The transform failed", null, h("p", { class: "bad" }, explained(error)));
   }
-  if (name === "received") return step("busy", "Waiting for its transform", null);
+  if (name === "received") {
+    const own = channelNamed(channel);
+    return step("busy", "Waiting for its transform", null, own && troubleList(troubleOfLookups(own)));
+  }
   if (skippedAsDuplicate) return step("idle", "Skipped as a duplicate", null);
   return name === "filtered" && step("idle", "Filtered", h("small", {}, "There was nothing to send."));
 }

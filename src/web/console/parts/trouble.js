@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { to } from "../links.js";
 import { total } from "../traffic.js";
 import { age, count } from "../words.js";
-import { explained, sentence } from "./text.js";
+import { explained, sentence, time } from "./text.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Channel, Destination } from "../live.js" */
@@ -50,6 +50,22 @@ export function troubleOfQueue(destination) {
  * @param {Channel} channel
  * @returns {Trouble[]}
  */
+export function troubleOfLookups({ name: channel, lookups }) {
+  return lookups.flatMap(({ name, outage }) => {
+    if (!outage) return [];
+    const where = outage.node && ` on node ${outage.node}`;
+    const detail = [
+      sentence(outage.cause),
+      ". Since ", time(outage.since), where, ". They go on in order once it answers",
+    ];
+    return [{ tone: "bad", title: `Messages wait for ${name}`, detail, href: to.channel(channel) }];
+  });
+}
+
+/**
+ * @param {Channel} channel
+ * @returns {Trouble[]}
+ */
 export function troubleOf(channel) {
   const { name, source, sourceError, configError, messages, lastFailure, destinations } = channel;
   const detail = sourceError && sentence(sourceError);
@@ -72,6 +88,7 @@ export function troubleOf(channel) {
       title: "Its files cannot be loaded",
       detail: h("samp", {}, configError),
     },
+    ...troubleOfLookups(channel),
     ...destinations.flatMap(troubleOfQueue),
     messages.failed !== undefined && {
       tone: "bad",
@@ -90,7 +107,7 @@ function newest({ messageId, destination, error }) {
 }
 
 /**
- * Sources that are down, then the queues that have waited longest, then failures, then by name.
+ * Sources that are down, then look-ups, then the queues that have waited longest, then failures, then by name.
  * @param {Channel} one
  * @param {Channel} other
  */
@@ -101,11 +118,12 @@ export function worstFirst(one, other) {
 }
 
 /** @param {Channel} channel */
-function urgency({ status, source, destinations, messages }) {
+function urgency({ status, source, destinations, lookups, messages }) {
   const stopped = destinations.filter((it) => it.retrying > 0 || it.state !== "active");
   const unintended = stopped.filter(({ state }) => state !== "paused");
   return [
     Number(status === "down"),
+    Number(lookups.some(({ outage }) => outage)),
     Math.max(-1, ...unintended.map((it) => it.oldestPendingSeconds ?? 0)),
     messages.failed ?? 0,
     total(stopped.map(waiting)),

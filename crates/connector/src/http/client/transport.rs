@@ -158,7 +158,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    fn retry_after(&self) -> Option<Duration> {
+    pub fn retry_after(&self) -> Option<Duration> {
         let text = |name: HeaderName| self.headers.get(name)?.to_str().ok();
         if let Ok(seconds) = text(RETRY_AFTER)?.parse() {
             return Some(Duration::from_secs(seconds));

@@ -4,8 +4,10 @@ mod answer;
 mod body;
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use reqwest::header::{ACCEPT, HeaderValue};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -20,6 +22,9 @@ use crate::{
     off_the_workers,
 };
 use pathways_model::{Content, Format, Payload, Size};
+
+/// The longest that a server's Retry-After keeps it from being asked.
+const MAX_PAUSE: Duration = Duration::from_secs(60);
 
 /// Sends a request, and gives the script its `status`, `headers` and `body`.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -94,6 +99,7 @@ impl LookupConnector for LookupSettings {
             body: self.body.clone().map(|body| (body, self.encoding())),
             answers: self.answers.clone(),
             max_size: limits.max_size,
+            pause: Mutex::default(),
         }))
     }
 }
@@ -103,11 +109,17 @@ struct HttpLookup {
     body: Option<(Body, Encoding)>,
     answers: Vec<u16>,
     max_size: Size,
+    /// Until when the server wants no request, and the outage in which it said so.
+    pause: Mutex<Option<(Instant, Unanswered)>>,
 }
 
 #[async_trait]
 impl Lookup for HttpLookup {
     async fn ask(&self, arguments: &Arguments, deadline: Instant) -> Answered {
+        let pause = self.pause.lock().clone();
+        if let Some((_, outage)) = pause.filter(|(until, _)| *until > Instant::now()) {
+            return Err(outage);
+        }
         let body = match &self.body {
             Some((body, encoding)) => body.fill(arguments, *encoding, self.client.fhir)?,
             None => String::new(),
@@ -122,7 +134,12 @@ impl Lookup for HttpLookup {
         request.headers.entry(ACCEPT).or_insert(accepted);
         let reply = self.client.fetch(&request, deadline).await?;
         let bytes = reply.body.as_ref().map_or(0, |body| body.len());
-        off_the_workers(bytes, || answer::read(reply, &self.answers, self.max_size))
+        let retry_after = reply.retry_after();
+        let answer = off_the_workers(bytes, || answer::read(reply, &self.answers, self.max_size));
+        if let (Err(outage @ Unanswered::Outage(_)), Some(pause)) = (&answer, retry_after) {
+            *self.pause.lock() = Some((Instant::now() + pause.min(MAX_PAUSE), outage.clone()));
+        }
+        answer
     }
 
     async fn test(&self, deadline: Instant) -> Result<(), Unanswered> {
