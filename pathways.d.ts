@@ -79,7 +79,8 @@ interface Context {
   readonly replies: Record<string, Reply>;
 }
 
-type LookupArguments = Record<string, string | number | boolean | null | undefined>;
+/** A value for each placeholder. Only the JSON body of an HTTP request takes an object or an array. */
+type LookupArguments = Record<string, string | number | boolean | object | null | undefined>;
 
 /** The answer of a look-up of the type `http`. */
 interface HttpAnswer<Body = any> {

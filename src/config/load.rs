@@ -117,15 +117,15 @@ fn load(
     channels
 }
 
-/// A transform must not run without the project's `vars`, or without knowing which look-ups it has.
-/// A channel that has no transform can.
+/// A script must not run without the project's `vars`, or without knowing which look-ups it has.
+/// A channel that has no script can.
 fn has_what_scripts_need(channel: &Channel, project: &ProjectSettings) -> Result<(), Faults> {
     let mut destinations = channel.destinations.iter();
-    let has_transform =
-        channel.transform.is_some() || destinations.any(|it| it.transform.is_some());
+    let has_script = channel.transform.is_some()
+        || destinations.any(|it| it.transform.is_some() || it.on_reply.is_some());
     let unread_lookups = (project.left_out.get("lookups")).filter(|_| project.lookups.is_empty());
     match project.left_out.get("vars").or(unread_lookups) {
-        Some(faults) if has_transform => Err(faults.clone()),
+        Some(faults) if has_script => Err(faults.clone()),
         _ => Ok(()),
     }
 }
