@@ -19,7 +19,10 @@ fn answer_is_reused_until_the_settings_change_and_survives_other_reloads() {
     let reload = |count, lookups: String| {
         site.configure(&format!("lookups: {{ {lookups} }}"));
         engine.reload();
-        eventually_eq(|| engine.channel("feed")["lookups"].as_array().unwrap().len(), count);
+        eventually_eq(
+            || engine.channel("feed")["lookups"].as_array().unwrap().len(),
+            count,
+        );
     };
     let same = by_key(&server, "cache: 1h");
     reload(2, format!("peer: {{ {same} }}, other: {{ {same} }}"));

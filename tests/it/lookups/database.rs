@@ -38,7 +38,10 @@ fn rejected_value_or_too_many_rows_fail_one_message_and_the_servers_words_are_se
     assert_says(&error, "a value does not fit its type");
     assert!(!(error + &engine.log()).contains("Sample"));
     let shown = site.project.show_content(1);
-    assert_says(&shown["content"]["error"].to_string(), "invalid input syntax");
+    assert_says(
+        &shown["content"]["error"].to_string(),
+        "invalid input syntax",
+    );
 
     assert_says(&site.failure_of(json!({ "key": 200_000 })), "over 1MiB");
     assert_eq!(site.answer_to(json!({ "key": 1 })), json!([{ "n": 1 }]));

@@ -92,7 +92,9 @@ fn listing_a_status_under_answers_frees_a_channel_that_one_question_holds() {
     site.configure(&format!("lookups: {{ peer: {{ {lookup} }} }}"));
     engine.reload();
     let outputs = site.lab.wait_for(2);
-    let statuses = outputs.iter().map(|it| it.json()["answer"]["status"].take());
+    let statuses = outputs
+        .iter()
+        .map(|it| it.json()["answer"]["status"].take());
     assert_eq!(Vec::from_iter(statuses), [500, 200]);
 }
 

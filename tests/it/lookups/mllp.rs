@@ -9,7 +9,10 @@ fn asking(server: &MllpReceiver, more: &str) -> Site {
 }
 
 fn response(code: &str, control_id: &str, name: &str) -> String {
-    let segments = [format!("MSA|{code}|{control_id}"), format!("PID|||1||{name}")];
+    let segments = [
+        format!("MSA|{code}|{control_id}"),
+        format!("PID|||1||{name}"),
+    ];
     hl7("RSP^K22", "R1", &[&segments[0], &segments[1]])
 }
 
@@ -18,7 +21,10 @@ fn argument_stays_one_value_and_each_query_has_its_own_control_id() {
     let server = MllpReceiver::scripted(|_, _| Reply::Code("AE"));
     let site = asking(&server, "");
     let _engine = site.project.start();
-    assert_eq!(site.answer_to(json!({ "key": "1|^~&\rZZZ\u{1c}" }))["code"], "AE");
+    assert_eq!(
+        site.answer_to(json!({ "key": "1|^~&\rZZZ\u{1c}" }))["code"],
+        "AE"
+    );
     site.answer_to(json!({ "key": 2 }));
     let query = &server.messages()[0];
     let (header, rest) = query.split_once('\r').unwrap();
@@ -37,7 +43,10 @@ fn only_the_response_that_names_the_query_is_its_answer() {
         match before {
             0 => Reply::Message(response("AA", "ANOTHER", "Wrong")),
             1 => Reply::Code("AR"),
-            _ => Reply::Pieces(vec![frame(ack("CA", &id)), frame(response("AA", &id, "Right"))]),
+            _ => Reply::Pieces(vec![
+                frame(ack("CA", &id)),
+                frame(response("AA", &id, "Right")),
+            ]),
         }
     });
     let site = asking(&server, "");

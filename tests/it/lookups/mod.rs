@@ -88,7 +88,9 @@ destinations: [{{ name: lab, type: http, url: '{url}' }}]
 fn wait_for_outage(engine: &Engine, words: &str) {
     eventually(&format!("health says {words:?}"), || {
         let outage = &engine.channel("feed")["lookups"][0]["outage"];
-        outage["cause"].as_str().is_some_and(|it| it.contains(words))
+        outage["cause"]
+            .as_str()
+            .is_some_and(|it| it.contains(words))
     });
 }
 

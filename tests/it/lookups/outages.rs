@@ -38,7 +38,11 @@ fn status_metrics_and_the_rules_for_queues_name_a_look_up_that_is_down() {
     eventually_eq(|| engine.health()["status"].clone(), "ok");
     assert_eq!(engine.metric("pathways_lookup_up", &["peer"]), 1.0);
     let notices = hook.wait_for(4);
-    assert!(notices[2..].iter().all(|it| it.json()["type"] == "alert.ended"));
+    assert!(
+        notices[2..]
+            .iter()
+            .all(|it| it.json()["type"] == "alert.ended")
+    );
 }
 
 #[test]

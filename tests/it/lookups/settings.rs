@@ -9,13 +9,29 @@ fn check_says_what_is_wrong_with_a_look_up_and_where() {
     for (keys, more, words) in [
         ("type: ldap", "", "lookups.peer.type"),
         (http, "cach: 1m", "did you mean \"cache\"?"),
-        (http, "timeout: 0s", "lookups.peer.timeout: expected from 1ms"),
-        (http, "headers: { A: '{PID-3}' }", "{PID-3} is no argument's name"),
+        (
+            http,
+            "timeout: 0s",
+            "lookups.peer.timeout: expected from 1ms",
+        ),
+        (
+            http,
+            "headers: { A: '{PID-3}' }",
+            "{PID-3} is no argument's name",
+        ),
         (http, "body: { a: {mrn} }", "a placeholder needs quotes"),
-        (http, "body: 'id={mrn}'", "lookups.peer.body: it is not JSON"),
+        (
+            http,
+            "body: 'id={mrn}'",
+            "lookups.peer.body: it is not JSON",
+        ),
         (http, "body: { a: 1 }, method: GET", "send no `body`"),
         ("type: http", "url: 'http://{host}/'", "host or port"),
-        (postgres, "query: select 1, parameters: ['{a}']", "has no $1"),
+        (
+            postgres,
+            "query: select 1, parameters: ['{a}']",
+            "has no $1",
+        ),
         (mllp, "message: 'QPD|{a}'", "must start with an MSH segment"),
     ] {
         site.configure(&format!("lookups: {{ peer: {{ {keys}, {more} }} }}"));
@@ -59,7 +75,9 @@ fn secret_that_one_look_up_lacks_holds_up_only_the_messages_that_ask_it() {
     site.project.write_settings(&settings(unset, ""));
     engine.reload();
     eventually("the change is loaded", || {
-        engine.health()["warnings"].to_string().contains("lookups.peer")
+        engine.health()["warnings"]
+            .to_string()
+            .contains("lookups.peer")
     });
     engine.wait_for_log("reloaded");
     site.send(json!({ "key": 2 }));
