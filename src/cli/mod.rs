@@ -8,6 +8,7 @@ mod input;
 mod operator;
 mod output;
 mod panics;
+mod record;
 mod send;
 mod start;
 mod status;

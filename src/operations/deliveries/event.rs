@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::config::Grant;
 use crate::operations::destinations::revoked;
-use crate::operations::messages::content::{Encoding, for_display};
+use crate::operations::messages::{Encoding, for_display};
 use crate::operations::operator::{Operator, Refusal, RefusalKind};
 use crate::pipeline::{Pipeline, grant};
 use pathways_model::{DeliveryId, EventId, MessageId, Output, QueueName, QueueState};

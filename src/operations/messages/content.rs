@@ -1,22 +1,15 @@
-//! A message's content as an operator is shown it: as text where it is text, and else in base64.
+//! A message's content as an operator is shown it: what came, what went, and what its scripts did.
 
 use anyhow::Result;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use pathways_format::{Reading, properties};
-use pathways_model::{DeliveryId, MessageId, Meta, Origin, Payload};
+use super::encoding::{Encoding, for_display};
+use super::record::{ShownLog, ShownRun};
+use pathways_format::Reading;
+use pathways_model::{DeliveryId, MessageId, Meta, Origin};
 use pathways_store::Transaction;
 use pathways_store::deliveries::Delivery;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Encoding {
-    Text,
-    /// It is binary, or not in the character set that it should be in.
-    Base64,
-}
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +24,11 @@ pub struct MessageContent {
     pub error: Option<String>,
     /// Those of its current deliveries, before any grant's redaction.
     pub outputs: Vec<OutputContent>,
+    /// Each time that its scripts ran and left something to record, oldest first. Null if it is
+    /// damaged.
+    pub record: Option<Vec<ShownRun>>,
+    /// The log lines in `record`.
+    pub logs: Vec<ShownLog>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -62,8 +60,12 @@ impl MessageContent {
         let (received, received_encoding) = shown.unzip();
         let current = deliveries.iter().filter(|delivery| !delivery.superseded);
         let outputs = current.map(|delivery| OutputContent::read(transaction, delivery));
+        let outputs = outputs.collect::<Result<_>>()?;
+        let runs = transaction.load_runs(id)?.ok();
         Ok(Self {
-            outputs: outputs.collect::<Result<_>>()?,
+            outputs,
+            record: (runs.as_ref()).map(|runs| runs.iter().map(ShownRun::of).collect()),
+            logs: runs.iter().flatten().flat_map(ShownLog::all_in).collect(),
             received,
             received_encoding,
             source: message.map(|message| message.origin.0).unwrap_or_default(),
@@ -90,15 +92,5 @@ impl OutputContent {
             reply_encoding,
             error: (transaction.delivery_error_text(delivery.id)?).map(|text| text.0),
         })
-    }
-}
-
-/// Decodes a payload, or else gives it in base64. Without a `reading`, the character set is the one
-/// that the payload declares.
-pub fn for_display(payload: &Payload, reading: Option<&Reading>) -> (String, Encoding) {
-    let plain = Reading::of(payload.format);
-    match reading.unwrap_or(&plain).decode(payload) {
-        Ok((text, _)) if properties(payload.format).is_text => (text.into_owned(), Encoding::Text),
-        _ => (BASE64_STANDARD.encode(&*payload.content), Encoding::Base64),
     }
 }

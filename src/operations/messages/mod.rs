@@ -2,7 +2,9 @@
 
 pub mod content;
 pub mod diff;
+mod encoding;
 pub mod index;
+pub mod record;
 mod unindexed;
 
 use std::collections::BTreeSet;
@@ -14,7 +16,8 @@ use utoipa::ToSchema;
 use super::operator::{Operator, Refusal};
 use super::page::page;
 use crate::config::Channels;
-pub use content::{Encoding, MessageContent};
+pub use content::MessageContent;
+pub use encoding::{Encoding, for_display};
 use pathways_model::MessageId;
 use pathways_store::audit::Entry;
 use pathways_store::deliveries::Delivery;

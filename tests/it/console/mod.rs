@@ -4,6 +4,7 @@ mod access;
 mod browser;
 mod content;
 mod driver;
+mod lookups;
 mod night;
 mod overview;
 mod runbook;

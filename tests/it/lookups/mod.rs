@@ -6,6 +6,7 @@ mod database;
 mod http;
 mod mllp;
 mod outages;
+mod record;
 mod settings;
 
 use serde_json::{Value, json};

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use anyhow::Result;
 
 use crate::cli::output::{Table, counted, indented, one_line, or_dash};
-use crate::cli::{Context, Exit};
+use crate::cli::{Context, Exit, record};
+use crate::operations::messages::record::ShownRun;
 use crate::operations::messages::{self, Encoding, MessageContent, ShownMessage};
 use crate::operations::operator::Operator;
 use pathways_model::MessageId;
@@ -18,7 +19,7 @@ const ATTEMPTS_SHOWN: usize = 10;
 pub struct Args {
     id: MessageId,
 
-    /// Also print the message as received, its outputs and the replies. This is audited first
+    /// Also print the message as received, its outputs, the replies and its scripts' record. This is audited first
     #[arg(long)]
     content: bool,
 }
@@ -130,6 +131,15 @@ impl Page {
                 self.section(&format!("{what} {whose}"), text, encoding);
             }
         }
+        match &content.record {
+            Some(runs) => runs.iter().for_each(|run| self.run(run)),
+            None => (self.lines).push("\nrecord: damaged, and cannot be opened".to_owned()),
+        }
+    }
+
+    fn run(&mut self, run: &ShownRun) {
+        let heading = format!("record {}, at {}", run.title, run.at);
+        self.section(&heading, &Some(record::text(&run.calls)), None);
     }
 
     /// Adds a labelled line, if there is a value.

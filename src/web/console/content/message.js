@@ -1,9 +1,11 @@
-// A message's content: what was received, and each output beside it with the receiver's reply.
+// A message's content: what was received, each output beside it with the receiver's reply, and the
+// record of its scripts.
 
 import { h } from "../dom.js";
 import { empty, notice } from "../parts/states.js";
 import { facts } from "../parts/text.js";
 import { label } from "../words.js";
+import { recordView } from "./record.js";
 import { raw, value } from "./value.js";
 import { comparedView, contentView, switcher } from "./views.js";
 
@@ -18,7 +20,7 @@ import { comparedView, contentView, switcher } from "./views.js";
  */
 export function messageContent({ content, deliveries }) {
   if (!content) return empty("The content is no longer stored", "The timeline says when it went.");
-  const { received = null, receivedEncoding: encoding, outputs } = content;
+  const { received = null, receivedEncoding: encoding, outputs, record = null } = content;
   const input = received === null ? null : { title: "Received", text: received, encoding };
   /** @type {[string, () => Child][]} */
   const views = outputs.map((output) => {
@@ -27,6 +29,7 @@ export function messageContent({ content, deliveries }) {
     const name = `To ${destination}${isOneOfSeveral ? ` (${deliveryId})` : ""}`;
     return [name, () => outputView(output, input)];
   });
+  if (record?.length !== 0) views.push(["Record", () => recordView(record)]);
   const troubled = deliveries.filter(({ state }) => ["failed", "retrying"].includes(state));
   const first = outputs.findIndex((output) => troubled.some(({ id }) => id === output.deliveryId));
   return switcher("sheets", [["Received", () => inputView(content, input)], ...views], first + 1);

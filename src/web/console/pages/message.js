@@ -29,7 +29,7 @@ export function messagePage({ names: [id], signal }) {
   const unfolded = new Set();
   const content = sealedCard({
     title: "Content",
-    what: "the message as received, each output, and the receivers' replies",
+    what: "the message as received, each output, the receivers' replies, and what its scripts were told",
     scope: "content:read",
     open: async () => messageContent(await post(`/messages/${id}/content`)),
   });
