@@ -77,6 +77,8 @@ export type BulkReplay = {
   countedAt?: Moment | null;
   /** Only messages whose delivery to this destination of `channel` failed. */
   destination?: string | null;
+  /** Have scripts ask anew, in place of their recorded answers. */
+  fresh?: boolean;
   /** Only to the destinations that failed them. */
   onlyFailed?: boolean;
   reason?: Reason;
@@ -115,6 +117,7 @@ export type ChannelOutline = {
   format: string;
   /** The names that its messages can be searched by. */
   index: Array<string>;
+  lookups: Array<LookupOutline>;
   name: string;
   received: number;
   source: Endpoint;
@@ -131,6 +134,7 @@ export type ChannelStatus = {
   configError?: string | null;
   destinations: Array<DestinationStatus>;
   lastFailure?: LastFailure | null;
+  lookups: Array<LookupStatus>;
   messages: Record<string, number>;
   name: string;
   source: SourceState;
@@ -239,6 +243,8 @@ export type Endpoint = {
   type: string;
 };
 
+export type EntryKind = "lookup" | "table" | "state" | "reply" | "write" | "log" | "response" | "rejection";
+
 /** The part of a failure that holds no message content. It is logged and stored unsealed. */
 export type ErrorSummary = {
   /** A fixed kebab-case word, such as `thrown`, `time-limit` or `connection-refused`. */
@@ -321,6 +327,8 @@ export type ListedFailure = {
   replay: ReplayClass;
 };
 
+export type LogLevel = "debug" | "info" | "warn" | "error";
+
 export type Login = {
   password: string;
   user: string;
@@ -335,14 +343,41 @@ export type LongOperation = Progress & {
   stopped: boolean;
 };
 
+export type LookupOutline = Endpoint & {
+  /** How long its answers are kept, such as `10m`. */
+  cache?: string | null;
+  name: string;
+  /** Whether it is the project's, and so in every channel. */
+  shared: boolean;
+};
+
+export type LookupStatus = {
+  name: string;
+  outage?: Outage | null;
+};
+
+export type LookupTest = {
+  /** Null if the project's look-up was tested. */
+  channel?: string | null;
+  durationMs: number;
+  /** What is wrong, and what to do. */
+  error?: string | null;
+  lookup: string;
+  ok: boolean;
+};
+
 export type MessageContent = {
   /** The text of its own error, which may quote it. */
   error?: string | null;
+  /** The log lines in `record`. */
+  logs: Array<ShownLog>;
   /** Those of its current deliveries, before any grant's redaction. */
   outputs: Array<OutputContent>;
   /** Null if it is damaged. */
   received?: string | null;
   receivedEncoding?: Encoding | null;
+  /** Each time that its scripts ran and left something to record, oldest first. Null if it is damaged. */
+  record?: Array<ShownRun> | null;
   /** Where it came from: the peer, file name, path or headers. */
   source: Record<string, unknown>;
 };
@@ -378,6 +413,8 @@ export type MessageRecord = {
 };
 
 export type MessageReplay = {
+  /** Have scripts ask anew, in place of their recorded answers. */
+  fresh?: boolean;
   ids: Array<MessageId>;
   /** Each id with the `revision` in which you saw it. One that has changed since is refused. */
   ifRevisions?: Revisions;
@@ -473,6 +510,14 @@ export type Operation = {
 };
 
 export type OperationState = "running" | "succeeded" | "failed";
+
+export type Outage = {
+  /** What is wrong, and what to do. */
+  cause: string;
+  /** The node that gets no answer, if there are several. */
+  node?: string | null;
+  since: Millis;
+};
 
 export type OutputContent = {
   /** Null if the destination's transform failed, or if it is damaged. */
@@ -571,6 +616,8 @@ export type RecoveryOutcome = "replayed" | "resent" | "cleared" | "failed" | "re
 export type ReplayClass = "safe" | "ambiguous" | "owner-managed" | "compacted" | "unreadable";
 
 export type Resubmission = {
+  /** Have scripts ask anew, in place of their recorded answers. */
+  fresh?: boolean;
   /** Its queue, or a prefix of that; needed when the id has failed in two. */
   queue?: string | null;
   reason?: Reason;
@@ -599,8 +646,42 @@ export type Revisions = Record<string, string>;
 /** Each may do all that those before it may. */
 export type Role = "viewer" | "operator" | "admin";
 
+/** Why a message's scripts ran. */
+export type RunCause = "received" | "replay" | "sync" | "resubmit" | "after" | "on-reply";
+
 /** A token lists its scopes, and a user has those of a role. */
-export type Scope = "status:read" | "messages:read" | "deliveries:read" | "operations:read" | "content:read" | "events:read" | "audit:read" | "deliveries:write" | "channels:write" | "grants:write" | "failures:purge";
+export type Scope = "status:read" | "messages:read" | "deliveries:read" | "operations:read" | "content:read" | "events:read" | "audit:read" | "deliveries:write" | "channels:write" | "state:write" | "grants:write" | "failures:purge";
+
+export type ShownCall = {
+  /** In the order in which they happened. */
+  entries: Array<ShownEntry>;
+  /** A call that failed has sent nothing and written nothing. */
+  failed: boolean;
+  /** Such as `transform` or `onReply of lab`. */
+  script: string;
+};
+
+export type ShownEntry = {
+  /** Those of a response. */
+  headers?: Record<string, string>;
+  kind: EntryKind;
+  /** Such as `kept for 30d`. */
+  note?: string | null;
+  /** A look-up's arguments, or the key in a table or in state, as JSON. */
+  question?: string | null;
+  /** Such as `look-up patient`, `state.set` or `log warn`. */
+  title: string;
+  /** The answer or the written value, as JSON; or the text that was logged or told to the sender. */
+  value?: string | null;
+};
+
+export type ShownLog = {
+  /** That of its run. */
+  at: Millis;
+  level: LogLevel;
+  script: string;
+  text: string;
+};
 
 export type ShownMessage = MessageRecord & {
   content?: MessageContent | null;
@@ -608,6 +689,19 @@ export type ShownMessage = MessageRecord & {
   deliveries: Array<Delivery>;
   /** Give it to a replay or a clear, to have that refused if the message has changed. */
   revision: string;
+};
+
+export type ShownRun = {
+  /** When its outputs were queued. */
+  at: Millis;
+  calls: Array<ShownCall>;
+  cause: RunCause;
+  /** The destinations that it was for. Null for all. */
+  destinations?: Array<string> | null;
+  /** Whether earlier answers were set aside. */
+  fresh: boolean;
+  /** All of that but the time, in words. */
+  title: string;
 };
 
 export type Skip = {
@@ -643,6 +737,70 @@ export type SourceState = "up" | "paused" | "disabled" | "stopped" | "removed" |
 
 export type Stage = "source" | "transform" | "delivery";
 
+export type StateDeleted = {
+  /** Always true. */
+  deleted: boolean;
+};
+
+export type StateEntry = {
+  bytes: number;
+  /** Null for shared state. */
+  channel?: string | null;
+  expiresAt?: Millis | null;
+  /** What the audit log calls it. */
+  id: number;
+  /** The same value as text, in which no digit of a number can be lost. */
+  json?: string | null;
+  key: string;
+  messageId?: MessageId | null;
+  /** A listing leaves out a value of over 200 bytes. */
+  value?: unknown;
+  writtenAt: Millis;
+};
+
+export type StateKeyRequest = {
+  /** The channel whose state it is. Give this or `shared`. */
+  channel?: string | null;
+  key: string;
+  reason?: Reason;
+  shared?: boolean;
+};
+
+export type StatePage = {
+  /** How many entries were passed over, because they cannot be opened. */
+  damaged: number;
+  /** Newest first. */
+  entries: Array<StateEntry>;
+  nextBefore?: number | null;
+};
+
+export type StateSearch = {
+  /** The `nextBefore` of the page before. */
+  before?: number | null;
+  /** Only this channel's state. */
+  channel?: string | null;
+  limit?: number | null;
+  /** Only keys that begin with this. */
+  prefix?: string;
+  reason?: Reason;
+  /** Only shared state. */
+  shared?: boolean;
+};
+
+export type StateSetRequest = {
+  /** The channel whose state it is. Give this or `shared`. */
+  channel?: string | null;
+  /** The value as text, in which a number keeps every digit. */
+  json?: string | null;
+  /** For how long, such as `30d`. Without it, an entry expires when it would have. */
+  keep?: string | null;
+  key: string;
+  reason?: Reason;
+  shared?: boolean;
+  /** Any JSON value. Give this or `json`. */
+  value?: unknown;
+};
+
 export type Status = {
   channels: Array<ChannelStatus>;
   /** What else makes it `down`, such as a worker that has stopped. */
@@ -677,6 +835,8 @@ export type SyncReport = {
 };
 
 export type SyncRequest = {
+  /** Have scripts ask anew, in place of their recorded answers. */
+  fresh?: boolean;
   reason?: Reason;
   /** Go on with a run that was stopped. */
   resume?: number | null;

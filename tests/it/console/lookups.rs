@@ -41,6 +41,8 @@ destinations: [{{ name: lab, type: discard }}]"
 
     let answer = Response::status(200).body(format!(r#"{{"name":{},"dose":1.50}}"#, json!(NAME)));
     let _index = HttpReceiver::at(Endpoint::port(index_port), move |_, _| answer.clone());
+    site.project.wait_for_states(&["delivered"]);
+    browser.click("Refresh");
     browser.sees_in(".heading", "Delivered");
     browser.never_shows("onerror");
     browser.click("Show content");

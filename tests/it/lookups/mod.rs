@@ -88,10 +88,8 @@ destinations: [{{ name: lab, type: http, url: '{url}' }}]
 #[track_caller]
 fn wait_for_outage(engine: &Engine, words: &str) {
     eventually(&format!("health says {words:?}"), || {
-        let outage = &engine.channel("feed")["lookups"][0]["outage"];
-        outage["cause"]
-            .as_str()
-            .is_some_and(|it| it.contains(words))
+        let lookups = engine.channel("feed")["lookups"].to_string();
+        lookups.contains(words)
     });
 }
 

@@ -66,7 +66,7 @@ fn record_shows_why_a_message_failed_or_was_rejected() {
     let _engine = site.project.start();
     site.send(json!({ "key": "throw" }));
     site.send(json!({ "key": "reject" }));
-    eventually_eq(|| site.project.show(2)["state"].clone(), "rejected");
+    site.project.wait_for_states(&["failed", "rejected"]);
     let show = |id| site.project.run(&["messages", "show", id, "--content"]);
     show("1").says("transform (failed, so it").says("Sample");
     show("2").says("rejection 409: Unknown patient");
