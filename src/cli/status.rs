@@ -79,13 +79,17 @@ fn queue_table(status: &Status) -> String {
 
 fn advice_on_channel(channel: &ChannelStatus) -> impl Iterator<Item = String> {
     let name = &channel.name;
-    let failed = (channel.messages.get(&MessageState::Failed)).map(|count| {
-        format!("{count} failed; see `pathways messages --channel {name} --status failed`")
-    });
+    let counted = |state: MessageState| {
+        let count = channel.messages.get(&state)?;
+        Some(format!(
+            "{count} {state}; see `pathways messages --channel {name} --status {state}`"
+        ))
+    };
     let lines = [
         channel.source_error.clone(),
         channel.config_error.clone(),
-        failed,
+        counted(MessageState::Rejected),
+        counted(MessageState::Failed),
         channel.last_failure.as_ref().map(describe_failure),
     ];
     (lines.into_iter().flatten()).map(move |line| format!("{name}: {line}"))

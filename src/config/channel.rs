@@ -38,6 +38,13 @@ pub struct Channel {
     pub destinations: Vec<Arc<Destination>>,
 }
 
+/// Who answers a sender that waits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Responder<'a> {
+    Destination(&'a str),
+    Transform { timeout: Span },
+}
+
 /// A channel of the right shape, while its cross-checks are made.
 pub(super) struct Draft {
     pub channel: Channel,
@@ -172,6 +179,20 @@ impl WrittenChannel {
 impl Channel {
     pub fn destination(&self, name: &str) -> Option<&Arc<Destination>> {
         self.destinations.iter().find(|each| each.name == name)
+    }
+
+    /// A destination that is named `transform` comes before the transform.
+    pub fn responder(&self) -> Option<Responder<'_>> {
+        let name = self.source.respond()?;
+        if name != "transform" || self.destination(name).is_some() {
+            return Some(Responder::Destination(name));
+        }
+        let timeout = self.source.respond_timeout().unwrap_or(Span::seconds(10));
+        Some(Responder::Transform { timeout })
+    }
+
+    pub fn transform_responds(&self) -> bool {
+        matches!(self.responder(), Some(Responder::Transform { .. }))
     }
 
     pub fn destination_names(&self) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::path::{Path, absolute};
 use std::time::Duration;
 
 use super::yaml::SettingsFile;
-use super::{Channel, Destination, DuplicateKey, suggestion};
+use super::{Channel, Destination, DuplicateKey, Responder, suggestion};
 use pathways_connector::{ChannelFacts, Findings, Replies};
 use pathways_format::properties;
 use pathways_model::{Answer, ContentPolicy, DuplicateAction, Format, Size, Span};
@@ -35,7 +35,7 @@ pub fn check(channel: &Channel, file: &mut SettingsFile) {
             "it needs the content that `dropAfterDelivery` drops; set `storage: { content: keep }`",
         );
     }
-    if channel.destinations.is_empty() {
+    if channel.destinations.is_empty() && !channel.transform_responds() {
         file.warn(
             "destinations",
             "there are none, so messages are only stored",
@@ -125,12 +125,29 @@ fn check_paths(channel: &Channel, file: &mut SettingsFile) {
 }
 
 fn check_respond(channel: &Channel, file: &mut SettingsFile) {
-    let Some(name) = channel.source.respond() else {
-        return;
-    };
+    if channel.source.respond_timeout().is_some() && !channel.transform_responds() {
+        let text = "it applies only with `respond: transform`; a destination has its own `timeout`";
+        file.fault("source.respondTimeout", text);
+    }
+    match channel.responder() {
+        None => {}
+        Some(Responder::Destination(name)) => check_responding_destination(channel, name, file),
+        Some(Responder::Transform { timeout }) => {
+            let allowed = SHORTEST..=Span::seconds(3600);
+            file.require_within("source.respondTimeout", timeout, allowed);
+            if channel.transform.is_none() {
+                let text = "this channel has no `transform` to give the answer; name one";
+                file.fault("source.respond", text);
+            }
+        }
+    }
+}
+
+fn check_responding_destination(channel: &Channel, name: &str, file: &mut SettingsFile) {
     let fault = match channel.destination(name) {
         None => {
             let names = channel.destinations.iter().map(|each| each.name.as_str());
+            let names = names.chain(channel.transform.as_ref().map(|_| "transform"));
             format!(
                 "this channel has no destination {name:?}; {}",
                 suggestion(name, names)

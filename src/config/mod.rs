@@ -16,7 +16,7 @@ mod schema;
 mod yaml;
 
 pub use alerts::{AlertRule, AlertSettings, Recipient};
-pub use channel::Channel;
+pub use channel::{Channel, Responder};
 pub use destination::{Destination, Grant};
 pub use duplicates::{DuplicateKey, Duplicates};
 pub use faults::{Faults, Finding, suggestion};

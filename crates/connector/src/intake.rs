@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 
-use pathways_format::Reading;
+use pathways_format::{Charset, Reading};
+use pathways_model::record::{Rejection, Response};
 use pathways_model::{Answer, ContentPolicy, Fault, MessageId, Origin, Payload, Private, Size};
 
 /// One message, as a source read it.
@@ -57,6 +58,20 @@ pub enum Disposition {
     Replied(Relayed),
     /// The `respond` destination gave no answer. The sender owns the retry.
     Unanswered(Fault),
+    /// The transform rejected it, or has a reply of its own, or both.
+    Scripted(Box<Scripted>),
+    /// The transform could not finish while the sender waited. The sender owns the retry.
+    GivenUp(Fault),
+}
+
+/// What a transform has to say to the sender.
+#[derive(Clone, Debug)]
+pub struct Scripted {
+    pub rejection: Option<Rejection>,
+    /// It takes the place of the usual answer, also of that to a rejection.
+    pub response: Option<Response>,
+    /// That of the message.
+    pub charset: Option<Charset>,
 }
 
 /// The answer of the `respond` destination, for the sender.
@@ -100,6 +115,9 @@ pub trait Intake: Send + Sync {
 
     /// Whether the channel keeps content once it is delivered.
     fn content_policy(&self) -> ContentPolicy;
+
+    /// Whether a destination's reply is the answer, which can be that to only one message.
+    fn relays(&self) -> bool;
 
     /// Stores the messages in order, with the checkpoint, in one synced commit. It checks that each
     /// can be read as the channel's format. There is one receipt for each.

@@ -11,7 +11,7 @@ use async_trait::async_trait;
 
 use crate::{Destination, Findings, Lookup, LookupLimits, Source};
 use pathways_format::{Charset, Reading};
-use pathways_model::{ContentPolicy, Format, Listen, Payload};
+use pathways_model::{ContentPolicy, Format, Listen, Payload, Span};
 
 #[async_trait]
 pub trait SourceConnector: Send + Sync {
@@ -28,8 +28,13 @@ pub trait SourceConnector: Send + Sync {
     /// engine from starting. `None` is for `type: channel`, which the engine itself serves.
     async fn open(&self) -> anyhow::Result<Option<Source>>;
 
-    /// The destination whose reply the sender is given.
+    /// Who answers the sender: a destination's name, or `transform`.
     fn respond(&self) -> Option<&str> {
+        None
+    }
+
+    /// How long a sender waits for the transform, if the source says so.
+    fn respond_timeout(&self) -> Option<Span> {
         None
     }
 

@@ -87,9 +87,9 @@ impl Transmission {
     }
 
     /// Refuses the whole if it holds more messages than its source can take at once.
-    pub fn within_limits(self, whole: Incoming, responds: bool) -> Self {
+    pub fn within_limits(self, whole: Incoming, relays: bool) -> Self {
         match self.messages.len() {
-            2.. if responds => {
+            2.. if relays => {
                 let hint = "a source with `respond` takes one message at a time";
                 Self::refused(whole, refusal("several-messages", hint))
             }

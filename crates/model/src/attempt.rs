@@ -48,6 +48,15 @@ pub enum Answer {
 }
 
 impl Answer {
+    /// Whether it is a refusal that asks for the message to be sent again later.
+    pub fn is_temporary(self) -> bool {
+        use AckCode::{AR, CE};
+        matches!(
+            self,
+            Self::Ack(AR | CE) | Self::Status(408 | 425 | 429 | 500..)
+        )
+    }
+
     fn may_have_acted(self) -> bool {
         use AckCode::{AR, CE, CR};
         !matches!(

@@ -13,6 +13,8 @@ named_enum! {
         DryRun,
         /// There was nothing to deliver.
         Filtered,
+        /// Its transform refused it, so it goes nowhere.
+        Rejected,
         Failed,
         /// It failed, and an operator has dealt with it.
         Cleared,

@@ -14,8 +14,16 @@ use pathways_model::record::{
 };
 use pathways_model::{AckCode, Fault, Format, Payload, Private, Span};
 
-/// The engine sets these itself.
-const FRAMING_HEADERS: [&str; 3] = ["connection", "content-length", "transfer-encoding"];
+/// These say where a response ends or what becomes of the connection, so only the engine sets them.
+const FRAMING_HEADERS: [&str; 7] = [
+    "connection",
+    "content-length",
+    "keep-alive",
+    "te",
+    "trailer",
+    "transfer-encoding",
+    "upgrade",
+];
 
 const LOOKUP: &str = "lookup() takes the name of a look-up, and an object of arguments";
 const TABLE: &str = "table() takes the name of a table, and a key is a string or a number";
@@ -29,7 +37,7 @@ const REJECT: &str = "reject() takes a reason, and the options { code, status }:
 const RESPOND: &str = "the options of respond() are { status, headers, format }, with a status from \
     200 to 599";
 const HEADERS: &str = "a header of respond() needs a plain name, and a value of printable ASCII on \
-    one line; Connection, Content-Length and Transfer-Encoding are set by the engine";
+    one line; Connection, Content-Length, Transfer-Encoding and the like are set by the engine";
 const BODY: &str = "a module's response has a `body` of text, in the `format` that it names";
 const UNKNOWN: &str = "a request is a JSON object with one key: lookup, table, get, set, delete, \
     increment, reply, reject or respond";

@@ -1,6 +1,8 @@
 //! Storing what a source receives. A sender is answered only after the synced commit.
 
+mod reply;
 mod respond;
+mod scripted;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -13,6 +15,7 @@ use prometheus_client::metrics::histogram::Histogram;
 use super::metrics::labels;
 use super::state::EngineState;
 use super::version::{RunningChannel, Version};
+use crate::config::Responder;
 use crate::pipeline;
 use pathways_connector::{
     Checkpoint, Disposition, Fingerprint, Incoming, Intake, Receipt, SourceHealth, Unavailable,
@@ -96,11 +99,9 @@ impl ChannelIntake {
     ) -> Result<Vec<Receipt>, Unavailable> {
         let version = self.channel.current();
         let arrivals = inspect(&version, messages);
-        let responder = version.settings.source.respond();
-        if let Some(destination) = responder.and_then(|name| version.destination(name)) {
-            let exchange =
-                respond::relay_all(self.clone(), version.clone(), destination.clone(), arrivals);
-            // A sender that hangs up must not cut off the record of what was sent for it.
+        if version.settings.responder().is_some() {
+            let exchange = self.clone().answer_waiting_sender(version, arrivals);
+            // A sender that hangs up must not cut off the record of what was done for it.
             let task = self.engine.tasks.spawn(exchange);
             return task.await.unwrap_or(Err(Unavailable));
         }
@@ -109,6 +110,23 @@ impl ChannelIntake {
         let receipts = stored.into_iter().zip(dispositions);
         let receipt = |(Stored { id, .. }, disposition)| Receipt { id, disposition };
         Ok(receipts.map(receipt).collect())
+    }
+
+    async fn answer_waiting_sender(
+        self,
+        version: Arc<Version>,
+        arrivals: Vec<NewMessage>,
+    ) -> Result<Vec<Receipt>, Unavailable> {
+        respond::refuse_if_outdated(&self, &version).await?;
+        match version.settings.responder().ok_or(Unavailable)? {
+            Responder::Destination(name) => {
+                let destination = version.destination(name).ok_or(Unavailable)?.clone();
+                respond::relay_all(self, version.clone(), destination, arrivals).await
+            }
+            Responder::Transform { timeout } => {
+                scripted::answer_all(self, version.clone(), timeout.0, arrivals).await
+            }
+        }
     }
 
     /// Stores the messages whose fingerprints are new. A fingerprint is stored as a checkpoint.
@@ -190,6 +208,14 @@ impl Intake for ChannelIntake {
 
     fn content_policy(&self) -> ContentPolicy {
         self.channel.current().settings.storage.content
+    }
+
+    fn relays(&self) -> bool {
+        let version = self.channel.current();
+        matches!(
+            version.settings.responder(),
+            Some(Responder::Destination(_))
+        )
     }
 
     fn accept(

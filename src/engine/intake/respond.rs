@@ -4,12 +4,12 @@
 //! queue. Retrying is up to the sender. The channel's other destinations use their queues as usual.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
 use super::ChannelIntake;
+use super::reply::{MARGIN, disposition_of};
 use crate::engine::queue::DeliverySender;
 use crate::engine::transform::{TransformedNow, transform_now};
 use crate::engine::version::{OpenDestination, Version};
@@ -22,16 +22,12 @@ use pathways_model::{
 use pathways_store::deliveries::Attempt;
 use pathways_store::messages::NewMessage;
 
-/// Allowed on top of the limits before a message counts as abandoned by its node.
-const MARGIN: Duration = Duration::from_secs(60);
-
 pub async fn relay_all(
     intake: ChannelIntake,
     version: Arc<Version>,
     destination: Arc<OpenDestination>,
     arrivals: Vec<NewMessage>,
 ) -> Result<Vec<Receipt>, Unavailable> {
-    refuse_if_outdated(&intake, &version).await?;
     let exchange = Exchange {
         sender: DeliverySender::new(intake.engine.clone(), destination.clone()),
         intake,
@@ -47,7 +43,10 @@ pub async fn relay_all(
 
 /// The current version may have a narrower grant. Nothing is stored, so the sender can try
 /// another node.
-async fn refuse_if_outdated(intake: &ChannelIntake, version: &Version) -> Result<(), Unavailable> {
+pub async fn refuse_if_outdated(
+    intake: &ChannelIntake,
+    version: &Version,
+) -> Result<(), Unavailable> {
     let (store, log) = (intake.engine.store(), &intake.engine.log);
     if !store.is_shared() {
         return Ok(());
@@ -107,6 +106,14 @@ impl Exchange {
             Ok(routed) => routed,
             Err(fault) => return Ok(Disposition::Refused(fault)),
         };
+        if let Some(rejection) = &routed.rejection {
+            return Ok(disposition_of(
+                &self.version,
+                &message,
+                Some(rejection),
+                None,
+            ));
+        }
         ensure!(
             queued.len() == routed.deliveries.len(),
             "message {} was given up while its sender waited",

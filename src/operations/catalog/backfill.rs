@@ -6,7 +6,7 @@ use crate::config::Channel;
 use crate::operations::messages::index::read_document;
 use crate::operations::operator::Operator;
 use pathways_format::{Path, is_blank};
-use pathways_model::{MessageId, Private, Stage};
+use pathways_model::{MessageId, MessageState, Private, Stage};
 use pathways_store::Transaction;
 use pathways_store::messages::{IndexedPath, MessageFilter};
 
@@ -77,6 +77,10 @@ fn read(
     };
     let was_refused = (record.error).is_some_and(|error| error.stage == Stage::Source);
     if was_refused || record.skipped_as_duplicate || record.compacted {
+        return Ok(None);
+    }
+    let is_rejected = record.state == MessageState::Rejected;
+    if channel.transform_responds() && (is_rejected || transaction.is_left_to_sender(id)?) {
         return Ok(None);
     }
     let key = read_document(transaction, channel, id)?.map(|(document, _)| document.first(path));

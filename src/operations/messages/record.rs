@@ -217,7 +217,10 @@ impl ShownEntry {
         let status = rejection.status.map(|it| it.to_string());
         Self {
             value: Some(rejection.reason.0.clone()),
-            ..Self::new(EntryKind::Rejection, with_codes("rejection", [code, status]))
+            ..Self::new(
+                EntryKind::Rejection,
+                with_codes("rejection", [code, status]),
+            )
         }
     }
 }

@@ -257,6 +257,11 @@ impl Run {
             Ok(message)
         })?;
         ensure!(!message.is_in_conflict(), Obstacle::NeedsJudging);
+        let channel = self.planner.channel(&message.channel);
+        if channel.is_ok_and(|channel| channel.transform_responds()) {
+            let is_left = (self.planner.operator.store).read(|t| t.is_left_to_sender(id))?;
+            ensure!(!is_left, Obstacle::OwnerManaged);
+        }
         self.scope.request.plan(&self.planner, message)
     }
 

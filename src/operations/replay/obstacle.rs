@@ -67,6 +67,11 @@ pub enum Obstacle {
     )]
     NeedsJudging,
     #[error(
+        "its sender was waiting for the answer and may have sent it again, so it is replayed only \
+         by its id"
+    )]
+    OwnerManaged,
+    #[error(
         "its source refused it ({0}) and what is stored is not a whole message; have it sent \
          again, then clear this one"
     )]

@@ -8,7 +8,7 @@ use super::obstacle::{Obstacle, how_to_resume};
 use super::planner::check_sendable;
 use crate::config::Channel;
 use pathways_model::record::Effects;
-use pathways_model::{DeliveryId, Fault, Planned, QueueName, QueueState};
+use pathways_model::{DeliveryId, Fault, Planned, Private, QueueName, QueueState};
 use pathways_store::Transaction;
 use pathways_store::messages::NewMessage;
 use pathways_store::records::Occasion;
@@ -30,6 +30,8 @@ pub struct Plan {
     pub affected: AffectedDestinations,
     /// For a message that its source refused: its keys and search terms, now that it can be read.
     pub reinspected: Option<NewMessage>,
+    /// For a message that was kept out of the catalog because it was refused.
+    pub catalog_key: Option<Private<String>>,
     pub change: Change,
     /// What its scripts did, which commits with the change.
     pub runs: Vec<(Occasion, Effects)>,
@@ -69,6 +71,7 @@ impl Plan {
             message,
             affected,
             reinspected: None,
+            catalog_key: None,
             change,
             runs: Vec::new(),
             turn: Turn::default(),
@@ -102,6 +105,10 @@ impl Plan {
                     bail!(Obstacle::DuplicateConflict(original))
                 }
             }
+        }
+
+        if let Some(key) = &self.catalog_key {
+            transaction.enter_in_catalog(channel, key, id)?;
         }
 
         let runs = (self.runs.iter()).map(|(occasion, effects)| (id, occasion, effects));
@@ -139,6 +146,10 @@ impl Plan {
             Change::Fail(_) | Change::Receive { .. } => &[],
         };
         deliveries.iter().map(|(planned, _)| planned)
+    }
+
+    pub fn rejects(&self) -> bool {
+        matches!(&self.change, Change::Requeue(requeue) if requeue.is_rejected)
     }
 
     /// The first failure of a transform, whether the channel's or a destination's.

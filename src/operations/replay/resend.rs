@@ -49,6 +49,7 @@ impl Planner {
             deliveries,
             skipped: None,
             own_fault: is_due_to_others.then(partly_replayed),
+            is_rejected: false,
             content: channel.storage.content,
         };
         let left_out = left_out

@@ -41,6 +41,9 @@ pub struct MessageResult {
     /// How many were only recorded, for a destination with `dryRun`.
     #[serde(skip_serializing_if = "is_zero")]
     pub dry_run: usize,
+    /// Whether its transform rejected it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rejected: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(skip)]
@@ -79,6 +82,7 @@ impl MessageResult {
             code: None,
             queued: 0,
             dry_run: 0,
+            rejected: false,
             notes: Vec::new(),
             obstacle: None,
             channel: channel.map(str::to_owned),
@@ -112,6 +116,7 @@ impl MessageResult {
             code: fault.map(|fault| fault.summary.code.clone()),
             queued: outputs().filter(|planned| !planned.dry_run).count(),
             dry_run: outputs().filter(|planned| planned.dry_run).count(),
+            rejected: plan.rejects(),
             notes: applied.notes,
             new_names: Some(plan.new_names.clone()).filter(|names| !names.is_empty()),
             ..Self::new(plan.message.id, outcome, Some(&plan.message.channel))

@@ -13,7 +13,7 @@ use crate::config::Channel;
 use crate::operations::scripts::Rerun;
 use crate::pipeline;
 use pathways_connector::Incoming;
-use pathways_model::{ErrorSummary, Fault, Message, Private, Routed, Seed, Stage};
+use pathways_model::{ErrorSummary, Fault, Message, MessageState, Private, Routed, Seed, Stage};
 use pathways_store::messages::{DUPLICATE_CONFLICT, NewMessage};
 use pathways_store::records::{Occasion, RunCause};
 use pathways_store::replay::{AffectedDestinations, MessageSnapshot, Requeue};
@@ -89,6 +89,19 @@ pub fn reinspect(
         identity: None,
     };
     Ok(Some(pipeline::inspect(channel, incoming)))
+}
+
+/// With `respond: transform`, a message enters the catalog only once its transform accepts it.
+fn withheld_catalog_key(
+    snapshot: &MessageSnapshot,
+    channel: &Channel,
+    message: &Message,
+    change: &Change,
+) -> Option<Private<String>> {
+    let was_refused = snapshot.state == MessageState::Rejected || snapshot.own_error.is_some();
+    let is_accepted = matches!(change, Change::Requeue(requeue) if !requeue.is_rejected);
+    let is_due = was_refused && is_accepted && channel.transform_responds();
+    is_due.then(|| pipeline::inspect(channel, message.payload.clone().into()).catalog_key)?
 }
 
 /// How a message's record is used.
@@ -171,6 +184,7 @@ impl Planner {
             }
         };
         Ok(Plan {
+            catalog_key: withheld_catalog_key(&snapshot, channel, &message, &change),
             reinspected,
             runs,
             turn: self.turn,
@@ -195,6 +209,7 @@ impl Planner {
             deliveries: store.read(|t| Ok(t.name_events(snapshot.id, seed, routed.deliveries)))?,
             skipped: Some(routed.skipped),
             own_fault: None,
+            is_rejected: routed.rejection.is_some(),
             content: channel.storage.content,
         })
     }

@@ -453,7 +453,7 @@ export type MessageSearch = {
   where?: Record<string, string>;
 };
 
-export type MessageState = "received" | "queued" | "retrying" | "delivered" | "dry-run" | "filtered" | "failed" | "cleared";
+export type MessageState = "received" | "queued" | "retrying" | "delivered" | "dry-run" | "filtered" | "rejected" | "failed" | "cleared";
 
 /** A line of a listing. */
 export type MessageSummary = {

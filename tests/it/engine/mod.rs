@@ -1,5 +1,6 @@
 //! The running engine: queues, lanes, hops, reloading, stopping, keys and health.
 
+mod answers;
 mod broken;
 mod health;
 mod hops;

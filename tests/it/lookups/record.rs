@@ -14,7 +14,8 @@ export default async function ({ key }, context) {
 fn site(server: &HttpReceiver) -> Site {
     let site = Site::new(&by_key(server, ""));
     site.project.write("ask.js", SCRIPT);
-    site.project.write("tables/wards.csv", "code,name\n4W,West\n");
+    site.project
+        .write("tables/wards.csv", "code,name\n4W,West\n");
     site
 }
 

@@ -7,14 +7,14 @@ use tokio::sync::Mutex;
 
 use crate::transmission::Transmission;
 use crate::{Intake, Unavailable};
-pub use outcome::not_stored;
+pub use outcome::{not_stored, outcomes};
 use pathways_format::{Acknowledge, Outcome};
 use sequence::Numbered;
 
 pub struct Acknowledger {
     setting: Acknowledge,
-    /// The `respond` destination then answers the sender's sequence numbers.
-    pub responds: bool,
+    /// With `respond`, the sender's sequence numbers are not checked here.
+    responds: bool,
     sequence_turn: Mutex<()>,
 }
 
@@ -52,19 +52,13 @@ impl Acknowledger {
         let messages = Vec::from_iter(transmissions.iter().flat_map(|each| &each.messages));
         let copies = Vec::from_iter(messages.iter().copied().cloned());
         let receipts = intake.accept(copies, None).await?;
-        let outcome = |(receipt, message)| outcome::of(receipt, message);
-        Ok(receipts.into_iter().zip(messages).map(outcome).collect())
+        Ok(outcomes(receipts, messages))
     }
 
     /// Whether the sender would hear it if none of this could be stored.
     pub fn can_ask_again(&self, transmission: &Transmission) -> bool {
-        let (acks, lost) = (transmission.acknowledgements(), not_stored());
-        let is_heard = |sent| {
-            !acks
-                .answers(None, &[(sent, &lost)], self.setting)
-                .is_empty()
-        };
-        transmission.payloads().all(is_heard)
+        let acks = transmission.acknowledgements();
+        (transmission.payloads()).all(|message| acks.can_ask_again(message, self.setting))
     }
 
     /// What to send, each in a frame of its own.

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use crate::{Disposition, Incoming, Receipt, Relayed, Unavailable};
+use crate::{Disposition, Incoming, Receipt, Relayed, Scripted, Unavailable};
 use pathways_format::{Outcome, Verdict, acknowledgements};
 use pathways_model::{AckCode, Answer, Private};
 
@@ -10,16 +10,45 @@ pub fn not_stored() -> Outcome {
     Outcome::default().with(Verdict::Unavailable, &Unavailable.to_string())
 }
 
+pub fn outcomes<'a>(
+    receipts: Vec<Receipt>,
+    messages: impl IntoIterator<Item = &'a Incoming>,
+) -> Vec<Outcome> {
+    let pairs = receipts.into_iter().zip(messages);
+    Vec::from_iter(pairs.map(|(receipt, message)| of(receipt, message)))
+}
+
 pub fn of(receipt: Receipt, message: &Incoming) -> Outcome {
     let stored = Outcome::accepted(Some(receipt.id));
     match receipt.disposition {
         Disposition::Accepted => stored,
         Disposition::Refused(fault) => stored.with(Verdict::Refused, fault.reason()),
-        Disposition::Unanswered(fault) => stored.with(Verdict::Unavailable, fault.reason()),
+        Disposition::Unanswered(fault) | Disposition::GivenUp(fault) => {
+            stored.with(Verdict::Unavailable, fault.reason())
+        }
+        Disposition::Scripted(said) => scripted(stored, *said),
         Disposition::Replied(relayed) => Outcome {
             reply: readable_reply(&relayed, message).map(Private),
             ..judged(stored, &relayed)
         },
+    }
+}
+
+fn scripted(mut outcome: Outcome, said: Scripted) -> Outcome {
+    if let Some(rejection) = said.rejection {
+        let code = rejection.code.unwrap_or(AckCode::AE);
+        outcome = outcome.with(verdict_of(Answer::Ack(code)), &rejection.reason);
+        (outcome.is_rejected, outcome.charset) = (true, said.charset);
+    }
+    let body = said.response.map(|response| response.body.content.0);
+    outcome.reply = body.filter(|body| !body.is_empty()).map(Private);
+    outcome
+}
+
+fn verdict_of(refusal: Answer) -> Verdict {
+    match refusal.is_temporary() {
+        true => Verdict::Unavailable,
+        false => Verdict::Refused,
     }
 }
 
@@ -29,18 +58,13 @@ fn judged(stored: Outcome, relayed: &Relayed) -> Outcome {
         _ if relayed.body.is_none() => return stored.with(Verdict::Accepted, Relayed::BODY_LOST),
         _ => return stored,
     };
-    let verdict = match answer {
-        Answer::Status(408 | 425 | 429 | 500..) => Verdict::Unavailable,
-        Answer::Ack(AckCode::AR | AckCode::CE) => Verdict::Unavailable,
-        _ => Verdict::Refused,
-    };
     let reason = match (answer, relayed.status) {
         (Answer::Status(judged_as), Some(status)) if judged_as != status => format!(
             "the receiver answered {status}, but refused the message in the body of its reply"
         ),
         _ => format!("the receiver answered {answer}"),
     };
-    stored.with(verdict, &reason)
+    stored.with(verdict_of(answer), &reason)
 }
 
 /// A sender can read only its own format, and an HTTP body alone tells nobody of an error.

@@ -15,7 +15,7 @@ use crate::network::ListenerSettings;
 use crate::transmission::Transmission;
 use crate::{ChannelFacts, Endpoint, Findings, Source, SourceConnector};
 use pathways_format::{Acknowledge, Charset, is_acknowledgement};
-use pathways_model::{Payload, Secret};
+use pathways_model::{Payload, Secret, Span};
 
 /// Takes messages that are sent with POST or PUT.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -27,8 +27,11 @@ pub struct SourceSettings {
     pub inbox: InboxSettings,
     /// The tokens or logins that senders must show. By default none is asked for.
     pub auth: Option<Admitted>,
-    /// The destination whose reply answers the request. By default Pathways answers.
+    /// Who answers the request: `transform`, or the destination of this name. By default Pathways answers.
     pub respond: Option<String>,
+    /// How long a sender is kept waiting with `respond: transform`, before it is told to send again.
+    /// 10s by default.
+    pub respond_timeout: Option<Span>,
     /// Processes the HL7 ACK messages that arrive. By default they are only recorded.
     #[serde(default)]
     pub forward_acks: bool,
@@ -78,14 +81,17 @@ impl SourceConnector for SourceSettings {
     async fn open(&self) -> anyhow::Result<Option<Source>> {
         let protocol = Http {
             guard: self.auth.as_ref().map(Guard::new),
-            responds: self.respond.is_some(),
         };
-        let acknowledger = Acknowledger::new(Acknowledge::AsResponse, protocol.responds);
+        let acknowledger = Acknowledger::new(Acknowledge::AsResponse, self.respond.is_some());
         inbox::open(&self.inbox, protocol, Some(acknowledger)).map(Some)
     }
 
     fn respond(&self) -> Option<&str> {
         self.respond.as_deref()
+    }
+
+    fn respond_timeout(&self) -> Option<Span> {
+        self.respond_timeout
     }
 
     fn only_records(&self, payload: &Payload) -> bool {
@@ -110,7 +116,6 @@ impl Admitted {
 
 struct Http {
     guard: Option<Guard>,
-    responds: bool,
 }
 
 impl Protocol for Http {
@@ -128,7 +133,7 @@ impl Protocol for Http {
             true => messages_of_upload(&posted),
             false => Transmission::of_body(&posted.whole(), &posted.reading),
         };
-        Ok(transmission.within_limits(posted.whole(), self.responds))
+        Ok(transmission.within_limits(posted.whole(), posted.relays))
     }
 }
 

@@ -62,7 +62,7 @@ impl Answers {
 /// A reply that would break its frame gives way to an acknowledgement with the same verdict.
 fn fit_for_a_frame(mut outcome: Outcome) -> Outcome {
     if (outcome.reply.take_if(|reply| holds_frame_edge(reply))).is_some() {
-        let reason = "the receiver's reply does not fit an MLLP frame";
+        let reason = "the reply does not fit an MLLP frame";
         outcome.reason.get_or_insert_with(|| reason.to_owned());
     }
     outcome

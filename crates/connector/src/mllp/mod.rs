@@ -21,7 +21,7 @@ use crate::{
     SourceConnector,
 };
 use pathways_format::{Acknowledge, Charset, is_acknowledgement};
-use pathways_model::{Format, Payload};
+use pathways_model::{Format, Payload, Span};
 
 pub use super::network::Address;
 pub use destination::Client;
@@ -58,6 +58,10 @@ impl SourceConnector for SourceSettings {
 
     fn respond(&self) -> Option<&str> {
         self.respond.as_deref()
+    }
+
+    fn respond_timeout(&self) -> Option<Span> {
+        self.respond_timeout
     }
 
     fn only_records(&self, payload: &Payload) -> bool {

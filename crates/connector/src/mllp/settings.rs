@@ -30,8 +30,11 @@ pub struct SourceSettings {
     /// Processes the ACK messages that arrive. By default they are only recorded.
     #[serde(default)]
     pub forward_acks: bool,
-    /// The destination whose reply is the answer to the sender. By default Pathways answers.
+    /// Who answers the sender: `transform`, or the destination of this name. By default Pathways answers.
     pub respond: Option<String>,
+    /// How long a sender is kept waiting with `respond: transform`, before it is told to send again.
+    /// 10s by default.
+    pub respond_timeout: Option<Span>,
 }
 
 /// Sends over MLLP, on connections that stay open.

@@ -202,7 +202,7 @@ impl SenderConnection {
         };
         let split = off_the_workers(frame.length, || Transmission::of_frame(&whole, &reading));
         Received {
-            transmission: split.within_limits(whole, self.options.answers.acknowledger.responds),
+            transmission: split.within_limits(whole, self.intake.relays()),
             awaits_answer: !matches!(frame.error, Some(Unfinished | Unframed)),
         }
     }

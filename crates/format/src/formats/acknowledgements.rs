@@ -4,6 +4,7 @@ use bytes::Bytes;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Charset;
 use pathways_model::{MessageId, Payload, Private};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -39,8 +40,12 @@ pub struct Outcome {
     /// The answer's own control number follows from it. None if no message was stored.
     pub id: Option<MessageId>,
     pub verdict: Verdict,
-    /// Why the message was not accepted, or else a warning, in ASCII.
+    /// Why the message was not accepted, or else a warning. It may quote the message.
     pub reason: Option<String>,
+    /// The sender's character set, for a reason that goes beyond ASCII.
+    pub charset: Option<Charset>,
+    /// Whether it was taken into the store, and then refused by its transform.
+    pub is_rejected: bool,
     /// The reply that `respond` gives, which takes the place of an acknowledgement.
     pub reply: Option<Private<Bytes>>,
     pub sequence_number: Option<i64>,
@@ -76,6 +81,12 @@ pub trait Acknowledgements: Sync {
 
     /// What to send, each in a frame of its own. `batch` is all that came, if it had an envelope.
     fn answers(&self, batch: Option<&[u8]>, sent: &[Sent], setting: Acknowledge) -> Vec<Vec<u8>>;
+
+    /// Whether the sender would hear it if the message had to be sent again.
+    fn can_ask_again(&self, message: &Payload, setting: Acknowledge) -> bool {
+        let lost = Outcome::default().with(Verdict::Unavailable, "");
+        !self.answers(None, &[(message, &lost)], setting).is_empty()
+    }
 
     /// A reply to `sent` as a reply to `received`, from which it was made; `None` if it is that.
     fn readdressed(&self, reply: &[u8], sent: &[u8], received: &[u8]) -> Option<Vec<u8>>;

@@ -209,12 +209,7 @@ impl Transaction<'_> {
         let fault = Fault::new(Stage::Transform, "interrupted")
             .with_hint("the engine stopped while the sender waited; the sender owns the retry");
         let ids = self.abandoned_messages(channels, deadline)?;
-        for message in self.lock_messages(ids)? {
-            if message.state == MessageState::Received {
-                self.fail_message(&message, &fault)?;
-            }
-        }
-        Ok(())
+        self.fail_if_received(ids, &fault)
     }
 
     pub fn has_abandoned(&mut self, channels: &[String], deadline: Timestamp) -> Result<bool> {

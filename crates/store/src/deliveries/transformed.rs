@@ -25,6 +25,9 @@ impl Transaction<'_> {
             let message = &locked[found];
             match &done.result {
                 Err(fault) => self.fail_message(message, fault)?,
+                Ok(routed) if routed.rejection.is_some() => {
+                    states.push((message, MessageState::Rejected));
+                }
                 Ok(routed) => {
                     let own = self.additions(message, done, routed);
                     let state = MessageState::of_deliveries(own.iter().map(NewDelivery::state));

@@ -67,10 +67,11 @@ impl Transaction<'_> {
         self.note_erasure()
     }
 
-    /// Removes every row of these messages. The duplicate keys that they claimed stay.
+    /// Removes every row of these messages. The duplicate keys of those that were taken stay.
     pub fn delete_messages(&mut self, ids: &[MessageId]) -> Result<()> {
         self.conclude_operations()?;
         self.subtract_from_counts(ids)?;
+        self.release_keys_of_refused(ids)?;
         self.erase_content(ids)?;
         self.erase_terms(ids)?;
         for statement in [

@@ -52,6 +52,8 @@ struct Claim<'a> {
     identity: &'a Identity,
     key: [u8; 16],
     content: i64,
+    /// Whether, if it is skipped, its sender will get the answer that the original got.
+    is_answered: bool,
 }
 
 impl Claim<'_> {
@@ -76,6 +78,8 @@ impl Transaction<'_> {
                 message,
                 channel: &arrival.channel,
                 identity,
+                is_answered: arrival.awaited_for.is_some()
+                    && identity.action == DuplicateAction::Skip,
                 key: self.hash("duplicate", &[arrival.channel.as_bytes(), &*identity.key]),
                 content: self.hash_to_integer("content", &[&*identity.content]),
             }));
@@ -112,6 +116,7 @@ impl Transaction<'_> {
         )?;
         if let Some((original, content, seen_at)) = earlier
             && self.is_kept(claim, original, seen_at)?
+            && !(claim.is_answered && self.gives_up_key(original, content == claim.content)?)
         {
             return Ok(match claim.identity.action {
                 DuplicateAction::Flag => IdentityMatch::Flagged(original),

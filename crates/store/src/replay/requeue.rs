@@ -43,6 +43,8 @@ pub struct Requeue {
     pub skipped: Option<Vec<Skipped>>,
     /// The message's own failure afterwards. Without one, its deliveries decide its state.
     pub own_fault: Option<Fault>,
+    /// Whether the transform refused it this time.
+    pub is_rejected: bool,
     pub content: ContentPolicy,
 }
 
@@ -81,7 +83,7 @@ impl Transaction<'_> {
         }
         match &requeue.own_fault {
             Some(fault) => self.fail_message(message, fault)?,
-            None => self.settle_without_own_error(message, requeue.content)?,
+            None => self.settle_without_own_error(message, requeue)?,
         }
         self.announce()?;
         Ok(ids)
@@ -187,18 +189,26 @@ impl Transaction<'_> {
         )
     }
 
-    fn settle_without_own_error(&mut self, message: &Locked, content: ContentPolicy) -> Result<()> {
+    fn settle_without_own_error(&mut self, message: &Locked, requeue: &Requeue) -> Result<()> {
         self.forget_own_error(message.id)?;
         let mended = Locked {
             has_own_error: false,
             ..message.clone()
         };
-        // It is delivered at once when its one failed destination now gets nothing.
-        let delivered = self.settle(&[mended])? == [MessageState::Delivered];
-        if delivered && content == ContentPolicy::DropAfterDelivery {
-            self.drop_content(&[message.id])?;
+        match self.settle(&[mended])?[..] {
+            // It is delivered at once when its one failed destination now gets nothing.
+            [MessageState::Delivered] if requeue.content == ContentPolicy::DropAfterDelivery => {
+                self.drop_content(&[message.id])
+            }
+            [state @ MessageState::Filtered] if requeue.is_rejected => {
+                let settled = Locked {
+                    state,
+                    ..message.clone()
+                };
+                self.set_states(&[(&settled, MessageState::Rejected)])
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn forget_own_error(&mut self, id: MessageId) -> Result<()> {

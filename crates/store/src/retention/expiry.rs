@@ -11,9 +11,10 @@ use crate::sql::{each_id, params, row, select};
 use pathways_model::{MessageId, MessageState, Span, StoragePolicy};
 
 /// The only states that retention takes. A message in one of them has no waiting delivery.
-pub const FINISHED_STATES: [MessageState; 4] = [
+pub const FINISHED_STATES: [MessageState; 5] = [
     MessageState::Delivered,
     MessageState::Filtered,
+    MessageState::Rejected,
     MessageState::DryRun,
     MessageState::Cleared,
 ];

@@ -81,6 +81,8 @@ fn headline(change: &Change, compared: u64) -> String {
             format!("{path} changes in {count} of {compared}")
         }
         ChangeKind::Fails => format!("{count} would now fail"),
+        ChangeKind::Rejected => format!("{count} would now be rejected"),
+        ChangeKind::NoLongerRejected => format!("{count} would no longer be rejected"),
         ChangeKind::Filtered => format!("{count} would now be filtered"),
         ChangeKind::FewerOutputs => format!("{count} would have fewer outputs"),
         ChangeKind::MoreOutputs => format!("{count} would have more outputs"),

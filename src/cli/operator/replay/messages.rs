@@ -67,6 +67,7 @@ pub fn line(result: &MessageResult) -> String {
 fn queued(result: &MessageResult) -> String {
     let queued = counted(result.queued, "delivery");
     match (result.queued, result.dry_run) {
+        (0, 0) if result.rejected => "rejected, so no delivery was queued".to_owned(),
         (0, 0) => "filtered, so no delivery was queued".to_owned(),
         (_, 0) => format!("{queued} queued"),
         (_, dry) => format!("{queued} queued, {dry} recorded as a dry run"),

@@ -13,6 +13,7 @@ type OutputResult = Result<Output, Option<Fault>>;
 /// The stored or the fresh result of transforming a message.
 pub enum Outcome {
     Failed(Option<Fault>),
+    Rejected,
     /// Each destination's outputs in order. With none at all, it is filtered.
     Routed(BTreeMap<String, Vec<OutputResult>>),
 }
@@ -21,6 +22,7 @@ impl Outcome {
     pub fn of(result: Result<Routed, Fault>) -> Self {
         match result {
             Err(fault) => Self::Failed(Some(fault)),
+            Ok(routed) if routed.rejection.is_some() => Self::Rejected,
             Ok(Routed { deliveries, .. }) => {
                 let planned = deliveries.into_iter();
                 Self::routed(planned.map(|it| (it.destination, it.output.map_err(Some))))
@@ -42,10 +44,12 @@ impl Outcome {
 #[serde(rename_all = "kebab-case")]
 pub enum ChangeKind {
     Fails,
+    Rejected,
     Filtered,
     FewerOutputs,
     MoreOutputs,
     NoLongerFiltered,
+    NoLongerRejected,
     NoLongerFails,
     Field,
 }
@@ -92,10 +96,12 @@ impl Difference {
 }
 
 pub fn changes(before: &Outcome, after: &Outcome) -> Vec<Difference> {
-    use Outcome::{Failed, Routed};
+    use Outcome::{Failed, Rejected, Routed};
     match (before, after) {
-        (Failed(_), Failed(_)) => Vec::new(),
-        (Routed(_), Failed(fault)) => vec![Difference::failure(fault.as_ref())],
+        (Failed(_), Failed(_)) | (Rejected, Rejected) => Vec::new(),
+        (_, Rejected) => vec![Difference::of(ChangeKind::Rejected)],
+        (Rejected, Routed(_)) => vec![Difference::of(ChangeKind::NoLongerRejected)],
+        (_, Failed(fault)) => vec![Difference::failure(fault.as_ref())],
         (Failed(_), Routed(_)) => vec![Difference::of(ChangeKind::NoLongerFails)],
         (Routed(old), Routed(new)) => match (old.is_empty(), new.is_empty()) {
             (false, true) => vec![Difference::of(ChangeKind::Filtered)],

@@ -98,6 +98,9 @@ fn load(transaction: &mut Transaction, id: MessageId) -> Result<Option<(Message,
     if let Some(error) = record.error {
         return Ok((error.stage != Stage::Source).then_some((message, Outcome::Failed(None))));
     }
+    if record.state == MessageState::Rejected {
+        return Ok(Some((message, Outcome::Rejected)));
+    }
     let mut deliveries = transaction.deliveries_of_message(id)?;
     deliveries.retain(|delivery| !delivery.superseded);
     let outputs = transaction.load_outputs(&Vec::from_iter(deliveries.iter().map(|it| it.id)))?;

@@ -34,6 +34,7 @@ fn sent_again(stored: &[(&str, DeliveryState)], fresh: &[&str]) -> Vec<String> {
         deliveries: fresh.iter().zip(0..).map(planned).collect(),
         skipped: None,
         own_fault: None,
+        is_rejected: false,
         content: ContentPolicy::Keep,
     };
     let outputs = stored.iter().map(|(text, _)| Some(output(text)));

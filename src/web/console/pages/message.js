@@ -111,6 +111,9 @@ function transformation({ channel, state: name, error, skippedAsDuplicate }) {
     const own = channelNamed(channel);
     return step("busy", "Waiting for its transform", null, own && troubleList(troubleOfLookups(own)));
   }
+  if (name === "rejected") {
+    return step("warn", "Rejected by its transform", h("small", {}, "The reason is in its content."));
+  }
   if (skippedAsDuplicate) return step("idle", "Skipped as a duplicate", null);
   return name === "filtered" && step("idle", "Filtered", h("small", {}, "There was nothing to send."));
 }

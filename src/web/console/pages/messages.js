@@ -17,7 +17,7 @@ import { count, label, size } from "../words.js";
 /** @import { MessageSummary } from "../api-types.js" */
 
 export const MESSAGE_STATES = [
-  "failed", "retrying", "queued", "received", "delivered", "filtered", "dry-run", "cleared",
+  "failed", "retrying", "queued", "received", "delivered", "filtered", "rejected", "dry-run", "cleared",
 ];
 
 /**

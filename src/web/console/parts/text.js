@@ -10,7 +10,7 @@ import { capitalized, clock, day, label } from "../words.js";
 const TONES = [
   ["good", ["ok", "up", "active", "delivered", "succeeded", "connected"]],
   ["busy", ["received", "queued", "pending", "running"]],
-  ["warn", ["degraded", "retrying", "paused", "removed", "refused", "stopped"]],
+  ["warn", ["degraded", "retrying", "paused", "removed", "refused", "rejected", "stopped"]],
   ["bad", ["down", "failed", "held", "revoked"]],
 ];
 

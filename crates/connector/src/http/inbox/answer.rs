@@ -1,5 +1,7 @@
 //! What a sender is told.
 
+use std::cmp::Reverse;
+
 use axum::Json;
 use axum::body::Body;
 use axum::http::StatusCode;
@@ -7,12 +9,14 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use serde_json::{Value, json};
 
+use super::scripted;
 use crate::http::media;
 use crate::{Disposition, Receipt, Relayed, Unavailable};
 use pathways_format::Sent;
 use pathways_model::{AckCode, Answer, Fault, MessageId};
 
 const MESSAGE_ID: &str = "pathways-message-id";
+const RETRY_AFTER: (&str, &str) = ("retry-after", "5");
 
 /// The headers that describe a reply or say what to do next. Others, such as cookies and
 /// challenges, belong to the engine's own session with the destination.
@@ -65,7 +69,7 @@ impl Refusal {
     pub(super) fn unavailable() -> Self {
         let reason = Unavailable.to_string();
         Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", reason)
-            .with_header("retry-after", "5")
+            .with_header(RETRY_AFTER.0, RETRY_AFTER.1)
     }
 }
 
@@ -81,11 +85,29 @@ pub fn to_receipts(receipts: &[Receipt]) -> Response {
     let Some(first) = receipts.first() else {
         return StatusCode::NO_CONTENT.into_response();
     };
+    if let Some(response) = from_script(receipts) {
+        return response;
+    }
     match &first.disposition {
         Disposition::Replied(relayed) => replied(first.id, relayed),
         Disposition::Unanswered(fault) => unanswered(first.id, fault),
-        Disposition::Accepted | Disposition::Refused(_) => stored(first.id, receipts),
+        _ => stored(first.id, receipts),
     }
+}
+
+/// The reply that a transform gave to a request of one message.
+pub fn from_script(receipts: &[Receipt]) -> Option<Response> {
+    let [
+        Receipt {
+            id,
+            disposition: Disposition::Scripted(said),
+        },
+    ] = receipts
+    else {
+        return None;
+    };
+    let id = [(MESSAGE_ID, id.to_string())];
+    Some((id, scripted::response(said)?).into_response())
 }
 
 /// An acknowledgement as the answer. As in HL7 over HTTP, its status is 200 even if it is negative.
@@ -104,33 +126,74 @@ pub fn to_ack(ack: Option<Vec<u8>>, media_type: &str, first: Option<Sent>) -> Re
     (id, [(CONTENT_TYPE, content_type)], ack).into_response()
 }
 
+/// A message of the request that goes nowhere.
+struct Refused<'a> {
+    id: MessageId,
+    status: StatusCode,
+    code: &'a str,
+    detail: &'a str,
+}
+
 fn stored(first: MessageId, receipts: &[Receipt]) -> Response {
-    let refused: Vec<(MessageId, &Fault)> = receipts.iter().filter_map(refusal_in).collect();
+    let refused = Vec::from_iter(receipts.iter().filter_map(refusal_in));
     let mut body = json!({ "id": first });
     if receipts.len() > 1 {
         body["ids"] = receipts.iter().map(|receipt| receipt.id.0).collect();
     }
-    let Some((_, fault)) = refused.first() else {
+    // If any must be sent again, that is what the sender has to hear.
+    let Some(gravest) = refused.iter().min_by_key(|it| Reverse(it.status)) else {
         return (StatusCode::ACCEPTED, Json(body)).into_response();
     };
+    let (status, code, detail) = (gravest.status, gravest.code, gravest.detail);
     if receipts.len() > 1 {
-        let entry = |(id, fault): &(_, &Fault)| json!({ "id": id, "detail": fault.reason() });
-        body["refused"] = refused.iter().map(entry).collect();
+        body["refused"] = refused.iter().map(Refused::entry).collect();
     }
-    let (code, detail) = (&fault.summary.code, fault.reason());
     if refused.len() == receipts.len() {
-        return problem(StatusCode::BAD_REQUEST, code, detail, body);
+        let retry = (status == StatusCode::SERVICE_UNAVAILABLE).then_some(RETRY_AFTER);
+        return (AppendHeaders(retry), problem(status, code, detail, body)).into_response();
     }
     // The other messages go ahead, so the status must not say that the request was refused.
     let status = StatusCode::MULTI_STATUS;
     (status, Json(explained(status, code, detail, body))).into_response()
 }
 
-fn refusal_in(receipt: &Receipt) -> Option<(MessageId, &Fault)> {
-    match &receipt.disposition {
-        Disposition::Refused(fault) => Some((receipt.id, fault)),
-        _ => None,
+impl Refused<'_> {
+    fn entry(&self) -> Value {
+        let entry = json!({ "id": self.id });
+        explained(self.status, self.code, self.detail, entry)
     }
+}
+
+fn refusal_in(receipt: &Receipt) -> Option<Refused<'_>> {
+    let (status, code, detail) = match &receipt.disposition {
+        Disposition::Refused(fault) => (
+            StatusCode::BAD_REQUEST,
+            &*fault.summary.code,
+            fault.reason(),
+        ),
+        Disposition::GivenUp(fault) => (
+            StatusCode::SERVICE_UNAVAILABLE,
+            &*fault.summary.code,
+            fault.reason(),
+        ),
+        Disposition::Scripted(said) => {
+            let rejection = said.rejection.as_ref()?;
+            (
+                scripted::status_of(rejection),
+                "rejected",
+                rejection.reason.as_str(),
+            )
+        }
+        Disposition::Accepted | Disposition::Replied(_) | Disposition::Unanswered(_) => {
+            return None;
+        }
+    };
+    Some(Refused {
+        id: receipt.id,
+        status,
+        code,
+        detail,
+    })
 }
 
 fn replied(id: MessageId, relayed: &Relayed) -> Response {

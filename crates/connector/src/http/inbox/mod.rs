@@ -4,6 +4,7 @@ mod answer;
 mod body;
 mod request;
 mod route;
+mod scripted;
 mod settings;
 pub mod upload;
 
@@ -21,7 +22,7 @@ use bytes::Bytes;
 use tokio_util::sync::CancellationToken;
 
 use super::{media, serve};
-use crate::acknowledge::Acknowledger;
+use crate::acknowledge::{Acknowledger, outcomes};
 use crate::network::Listener;
 use crate::transmission::Transmission;
 use crate::{Incoming, Intake, ListeningSource, Reservation, Source, Unavailable, off_the_workers};
@@ -42,6 +43,8 @@ pub struct Posted {
     pub reading: Arc<Reading>,
     /// The one that Content-Type names, unless the channel forces its own.
     pub charset: Option<Charset>,
+    /// Whether a destination's reply will be the answer.
+    pub relays: bool,
 }
 
 impl Posted {
@@ -156,7 +159,16 @@ impl<P: Protocol> Handler<P> {
             let receipts = self.intake.accept(transmission.messages, None).await?;
             return Ok(off_the_workers(size, || answer::to_receipts(&receipts)));
         };
-        let outcomes = acknowledger.store(&*self.intake, &[&transmission]).await?;
+        let outcomes = if acknowledger.can_share_a_commit(&transmission) {
+            let messages = transmission.messages.clone();
+            let receipts = self.intake.accept(messages, None).await?;
+            if let Some(response) = answer::from_script(&receipts) {
+                return Ok(response);
+            }
+            outcomes(receipts, &transmission.messages)
+        } else {
+            acknowledger.store(&*self.intake, &[&transmission]).await?
+        };
         let ack = off_the_workers(size, || acknowledger.answers(&transmission, &outcomes)).pop();
         let first = transmission.payloads().zip(&outcomes).next();
         Ok(answer::to_ack(ack, media_type, first))
@@ -183,6 +195,7 @@ impl<P: Protocol> Handler<P> {
             origin,
             reading,
             charset,
+            relays: self.intake.relays(),
         };
         let protocol = self.rules.protocol.clone();
         let messages = tokio::task::spawn_blocking(move || protocol.messages(posted)).await;

@@ -3,10 +3,10 @@
 use bytes::Bytes;
 
 use super::envelope::Envelope;
-use super::{Reply, all_expected, is_acknowledgement, with_msa_2, written};
+use super::{Reply, all_expected, expected_for_rejection, is_acknowledgement, with_msa_2, written};
 use crate::formats::hl7::{Header, Hl7, with_cr_endings};
 use crate::{Acknowledge, Acknowledgements, Outcome, Sent, Verdict};
-use pathways_model::AckCode;
+use pathways_model::{AckCode, Private};
 
 impl Acknowledgements for Hl7 {
     fn has_header(&self, message: &[u8]) -> bool {
@@ -32,15 +32,19 @@ impl Acknowledgements for Hl7 {
         let envelope = batch.and_then(Envelope::read);
         let (mut rounds, mut comment) = ([Vec::new(), Vec::new()], None);
         let mut is_owed_an_empty_batch = envelope.is_some() && setting != Acknowledge::Never;
+        let is_batch = sent.len() > 1 || envelope.is_some();
         for (message, outcome) in sent {
             let header = Header::read(&message.content);
             // A refusal that names no message would be taken for that of the whole batch.
-            if header.is_none() && (sent.len() > 1 || envelope.is_some()) {
+            if header.is_none() && is_batch {
                 comment = comment.or(outcome.reason.as_deref());
                 continue;
             }
             is_owed_an_empty_batch = false;
-            let own = acks(header.as_ref(), outcome, setting);
+            let own = match is_batch && outcome.reply.is_some() {
+                true => acks(header.as_ref(), &fit_for_a_batch(outcome), setting),
+                false => acks(header.as_ref(), outcome, setting),
+            };
             (rounds.iter_mut().zip(own)).for_each(|(round, ack)| round.push(ack));
         }
         let count = rounds.iter().filter(|acks| !acks.is_empty()).count();
@@ -65,11 +69,29 @@ impl Acknowledgements for Hl7 {
     }
 }
 
+/// A reply among others must be a message, and end its last segment.
+fn fit_for_a_batch(outcome: &Outcome) -> Outcome {
+    let ended = |reply: &[u8]| [reply.strip_suffix(b"\r").unwrap_or(reply), b"\r"].concat();
+    let reply = outcome
+        .reply
+        .as_ref()
+        .filter(|it| Header::read(it).is_some());
+    Outcome {
+        reply: reply.map(|reply| Private(ended(reply).into())),
+        ..outcome.clone()
+    }
+}
+
 fn acks(header: Option<&Header>, outcome: &Outcome, setting: Acknowledge) -> Vec<Vec<u8>> {
     let Some(reply) = &outcome.reply else {
-        let codes = codes(header, outcome.verdict, setting).into_iter();
+        let codes = match header {
+            Some(header) if outcome.is_rejected && setting == Acknowledge::Auto => {
+                expected_for_rejection(header, outcome.verdict)
+            }
+            _ => codes(header, outcome.verdict, setting),
+        };
         let ack = |(code, suffix)| written(code, suffix, header, outcome);
-        return codes.zip(["", "A"]).map(ack).collect();
+        return codes.into_iter().zip(["", "A"]).map(ack).collect();
     };
     let is_commit = |reply: Reply| matches!(reply.code, AckCode::CA | AckCode::CE | AckCode::CR);
     let asks_for_both = codes(header, Verdict::Accepted, setting).len() == 2;

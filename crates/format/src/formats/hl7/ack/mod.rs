@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::Header;
 use super::header::{Version, split};
 use super::lines::first_segment;
-use crate::{Outcome, Verdict};
+use crate::{Charset, Outcome, Verdict};
 use pathways_model::AckCode;
 
 /// Whether the message is itself a general acknowledgement.
@@ -22,18 +22,8 @@ pub fn is_acknowledgement(header: &Header) -> bool {
 /// MSH-15 asks for one, and the application acknowledgement if MSH-16 does. A refused commit ends
 /// the exchange, and no application answers an acknowledgement.
 pub fn all_expected(header: Option<&Header>, verdict: Verdict) -> Vec<AckCode> {
-    let (commit, application) = match verdict {
-        Verdict::Accepted => (AckCode::CA, AckCode::AA),
-        Verdict::Refused => (AckCode::CR, AckCode::AE),
-        Verdict::Unavailable => (AckCode::CE, AckCode::AR),
-    };
-    let asks = |field: usize| match header?.field(field).trim_ascii() {
-        b"AL" => Some(true),
-        b"NE" => Some(false),
-        b"SU" => Some(verdict == Verdict::Accepted),
-        b"ER" => Some(verdict != Verdict::Accepted),
-        _ => None,
-    };
+    let (commit, application) = codes_for(verdict);
+    let asks = |field| asks(header?, field, verdict);
     let is_ack = header.is_some_and(is_acknowledgement);
     match (asks(15), asks(16)) {
         (Some(true), Some(true)) if verdict == Verdict::Accepted && !is_ack => {
@@ -42,6 +32,38 @@ pub fn all_expected(header: Option<&Header>, verdict: Verdict) -> Vec<AckCode> {
         (Some(true), _) => vec![commit],
         (None, _) | (_, Some(true)) if !is_ack => vec![application],
         _ => Vec::new(),
+    }
+}
+
+/// The codes for a message that was committed, and that the application then refused. If the sender
+/// wants no word from the application, the commit acknowledgement has to carry the refusal.
+fn expected_for_rejection(header: &Header, verdict: Verdict) -> Vec<AckCode> {
+    if asks(header, 16, verdict) != Some(true) || is_acknowledgement(header) {
+        return all_expected(Some(header), verdict);
+    }
+    let asks_for_commit = asks(header, 15, Verdict::Accepted) == Some(true);
+    let commit = asks_for_commit.then_some(AckCode::CA);
+    let (_, application) = codes_for(verdict);
+    commit.into_iter().chain([application]).collect()
+}
+
+/// That of the commit, and that of the application.
+fn codes_for(verdict: Verdict) -> (AckCode, AckCode) {
+    match verdict {
+        Verdict::Accepted => (AckCode::CA, AckCode::AA),
+        Verdict::Refused => (AckCode::CR, AckCode::AE),
+        Verdict::Unavailable => (AckCode::CE, AckCode::AR),
+    }
+}
+
+/// Whether MSH-15 or MSH-16 asks to hear this verdict; `None` if the field says nothing.
+fn asks(header: &Header, field: usize, verdict: Verdict) -> Option<bool> {
+    match header.field(field).trim_ascii() {
+        b"AL" => Some(true),
+        b"NE" => Some(false),
+        b"SU" => Some(verdict == Verdict::Accepted),
+        b"ER" => Some(verdict != Verdict::Accepted),
+        _ => None,
     }
 }
 
@@ -58,14 +80,14 @@ fn written(code: AckCode, suffix: &str, header: Option<&Header>, outcome: &Outco
     // `ack: always` is for a sender that must hear of no error.
     let is_glossed_over = code.is_positive() && outcome.verdict != Verdict::Accepted;
     let reason = outcome.reason.as_deref().filter(|_| !is_glossed_over);
-    let reason = reason.map(|reason| as_value(reason, header));
+    let reason = reason.map(|reason| encoded(&as_value(reason, header), outcome.charset));
     // Version 2.7 withdrew MSA-3.
     let text = reason.as_deref().filter(|_| version < [2, 7, 0]);
 
     let mut bytes = msh(&own_id, header, &standard, version);
     bytes.extend(msa(code, header, text, outcome.sequence_number));
     let error = reason.and_then(|reason| err(code, header, &reason, version));
-    bytes.extend(error.unwrap_or_default().bytes());
+    bytes.extend(error.unwrap_or_default());
     bytes
 }
 
@@ -82,23 +104,33 @@ fn msh(own_id: &str, header: &Header, standard: &Header, version: Version) -> Ve
     segment(&fields, header)
 }
 
-fn msa(code: AckCode, header: &Header, text: Option<&str>, number: Option<i64>) -> Vec<u8> {
+fn msa(code: AckCode, header: &Header, text: Option<&[u8]>, number: Option<i64>) -> Vec<u8> {
     let (code, text) = (code.to_string(), text.unwrap_or_default());
     let number = number.map(|number| number.to_string()).unwrap_or_default();
-    let (code, text, number) = (code.as_bytes(), text.as_bytes(), number.as_bytes());
+    let (code, number) = (code.as_bytes(), number.as_bytes());
     segment(&[b"MSA", code, header.control_id(), text, number], header)
 }
 
 /// ERR-1 held the error from version 2.2; ERR-3, ERR-4 and ERR-8 have since 2.5.
-fn err(code: AckCode, header: &Header, reason: &str, version: Version) -> Option<String> {
+fn err(code: AckCode, header: &Header, reason: &[u8], version: Version) -> Option<Vec<u8>> {
     let (f, c) = (header.delimiters.field, header.delimiters.component);
     if version >= [2, 5, 0] {
         let severity = if code.is_positive() { 'W' } else { 'E' };
-        let start = format!("ERR{f}{f}{f}207{c}Application error{c}HL70357");
-        return Some(format!("{start}{f}{severity}{f}{f}{f}{f}{reason}\r"));
+        let start =
+            format!("ERR{f}{f}{f}207{c}Application error{c}HL70357{f}{severity}{f}{f}{f}{f}");
+        return Some([start.as_bytes(), reason, b"\r"].concat());
     }
     let s = (header.delimiters.subcomponent).filter(|_| version >= [2, 2, 0])?;
-    Some(format!("ERR{f}{c}{c}{c}207{s}{reason}{s}HL70357\r"))
+    let (start, end) = (format!("ERR{f}{c}{c}{c}207{s}"), format!("{s}HL70357\r"));
+    Some([start.as_bytes(), reason, end.as_bytes()].concat())
+}
+
+/// A character that the sender's set lacks becomes a question mark.
+fn encoded(text: &str, charset: Option<Charset>) -> Vec<u8> {
+    // The rest of an acknowledgement is never in UTF-16.
+    let charset = charset.filter(|it| !it.is_wide()).unwrap_or(Charset::ASCII);
+    let is_lacking = |c: char| !c.is_ascii() && charset.encode(c.into()).is_none();
+    (charset.encode(text.replace(is_lacking, "?"))).unwrap_or_default()
 }
 
 fn time_of(at: Timestamp) -> String {
@@ -118,7 +150,7 @@ fn message_type(header: &Header, version: Version) -> Vec<u8> {
 fn as_value(reason: &str, header: &Header) -> String {
     match header.delimiters.escape(reason) {
         Ok(escaped) => escaped.into_owned(),
-        Err(_) => reason.replace(|c: char| !c.is_ascii_alphanumeric(), " "),
+        Err(_) => reason.replace(|c: char| !c.is_alphanumeric(), " "),
     }
 }
 
