@@ -13,13 +13,15 @@ Usage: make bench BENCH='[WORD...] [FLAGS]'
   WORD             only the rows with this in their name
   --rounds N       how often each is measured; the median counts (3)
   --scale-down N   divides every count and size by N, for a quick look (1)
-  --dir DIR        where the stores go: a real disk with 10 GB free (/var/tmp)
+  --dir DIR        where the stores go: a real disk with 30 GB free (/var/tmp)
+  --against FILE   another executable, such as the last release, for the rows named against-
 
 PATHWAYS_BENCH_BINARY names another executable to measure.
 ";
 
 pub struct Options {
     pub binary: PathBuf,
+    pub against: Option<PathBuf>,
     pub folder: PathBuf,
     pub rounds: usize,
     scale_down: usize,
@@ -32,6 +34,7 @@ impl Options {
         let binary = env::var_os("PATHWAYS_BENCH_BINARY").or(built);
         let mut options = Self {
             binary: path::absolute(binary.ok_or("PATHWAYS_BENCH_BINARY is not set")?)?,
+            against: None,
             // Not /tmp, which is often in memory, where a sync costs nothing.
             folder: "/var/tmp".into(),
             rounds: 3,
@@ -45,6 +48,7 @@ impl Options {
                 "--rounds" => options.rounds = count(&value()?)?,
                 "--scale-down" => options.scale_down = count(&value()?)?,
                 "--dir" => options.folder = path::absolute(value()?)?,
+                "--against" => options.against = Some(path::absolute(value()?)?),
                 // Cargo adds it.
                 "--bench" => {}
                 word if table::ALL.iter().any(|row| row.name.contains(word)) => {
@@ -58,7 +62,8 @@ impl Options {
 
     pub fn wants(&self, rows: &[Row]) -> bool {
         let is_named = |row: &Row| self.words.iter().any(|word| row.name.contains(word));
-        self.words.is_empty() || rows.iter().any(is_named)
+        let can_run = |row: &&Row| self.against.is_some() || !row.name.starts_with("against-");
+        (rows.iter().filter(can_run)).any(|row| self.words.is_empty() || is_named(row))
     }
 
     pub fn scaled(&self, full_size: usize) -> usize {

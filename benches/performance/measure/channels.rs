@@ -1,4 +1,4 @@
-//! 200 channels, each with a script, a listener and a destination of its own.
+//! 300 channels, each with a script, a listener and a destination of its own.
 
 use std::thread;
 use std::time::Duration;
@@ -10,10 +10,16 @@ use crate::rig::engine::{Project, Variant};
 use crate::rig::load::Load;
 use crate::rig::process::{Process, free_port};
 use crate::rig::sink::Sink;
-use crate::table::{CHANNELS_CPU, CHANNELS_RESTART, CHANNELS_RSS, CHANNELS_START};
+use crate::table::{CHANNELS_CPU, CHANNELS_FILES, CHANNELS_RESTART, CHANNELS_RSS, CHANNELS_START};
 
 pub fn measure(options: &Options, report: &mut Report) -> Result<()> {
-    if !options.wants(&[CHANNELS_START, CHANNELS_RESTART, CHANNELS_RSS, CHANNELS_CPU]) {
+    if !options.wants(&[
+        CHANNELS_START,
+        CHANNELS_RESTART,
+        CHANNELS_RSS,
+        CHANNELS_FILES,
+        CHANNELS_CPU,
+    ]) {
         return Ok(());
     }
     for _ in 0..options.rounds {
@@ -21,7 +27,7 @@ pub fn measure(options: &Options, report: &mut Report) -> Result<()> {
         let sink = Sink::open(free_port()?, Duration::ZERO)?;
         let add =
             |number| project.add_channel(&format!("feed{number}"), sink.port, Variant::default());
-        let ports: Vec<u16> = (0..options.scaled(200)).map(add).collect::<Result<_>>()?;
+        let ports: Vec<u16> = (0..options.scaled(300)).map(add).collect::<Result<_>>()?;
 
         let engine = project.start()?;
         report.add(CHANNELS_START, engine.started.elapsed().as_secs_f64());
@@ -32,6 +38,7 @@ pub fn measure(options: &Options, report: &mut Report) -> Result<()> {
             report.add(CHANNELS_CPU, idle_cpu_percent(options, &engine)?);
         }
         report.add(CHANNELS_RSS, engine.rss_mb()?);
+        report.add(CHANNELS_FILES, engine.descriptors()? as f64);
         drop(engine);
 
         let engine = project.start()?;

@@ -1,7 +1,7 @@
 //! A store of a million messages, filled once, which all wait for a destination that is down.
 //!
 //! They belong to the channel `backlog`. Rates are those of a second channel, `adt`, in that store
-//! and in a copy from when it held a tenth.
+//! and in a copy from when it held a tenth. Copies of delivered messages then bring it to ten million.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,14 +9,17 @@ use std::time::{Duration, Instant};
 use crate::Result;
 use crate::options::Options;
 use crate::report::Report;
+use crate::rig::copies;
 use crate::rig::engine::{Project, Variant};
 use crate::rig::load::Load;
 use crate::rig::process::{free_port, wait_for};
 use crate::rig::sink::Sink;
 use crate::table::{
     MEMORY_BACKLOG, MILLION_HEALTH, MILLION_PAGE, MILLION_RATE, MILLION_STATUS, MILLION_WHERE, Row,
+    TEN_MILLION_RATE, TEN_MILLION_RSS,
 };
 
+const TEN_MILLION_ROWS: [Row; 2] = [TEN_MILLION_RATE, TEN_MILLION_RSS];
 const QUERY_ROWS: [Row; 4] = [MILLION_STATUS, MILLION_HEALTH, MILLION_PAGE, MILLION_WHERE];
 
 /// Flags of `messages`, and whether they find any. Some match all, some only the oldest, some none.
@@ -58,7 +61,12 @@ struct Site {
 }
 
 pub fn measure(options: &Options, report: &mut Report) -> Result<()> {
-    if !options.wants(&[MEMORY_BACKLOG, MILLION_RATE]) && !options.wants(&QUERY_ROWS) {
+    let rows = [
+        &[MEMORY_BACKLOG, MILLION_RATE][..],
+        &QUERY_ROWS,
+        &TEN_MILLION_ROWS,
+    ];
+    if !options.wants(&rows.concat()) {
         return Ok(());
     }
     let (site, tenth) = (Site::new(options)?, Project::new(options, "")?);
@@ -95,6 +103,31 @@ pub fn measure(options: &Options, report: &mut Report) -> Result<()> {
     site.project.run("destination resume backlog/lab")?;
     receiver.wait_for_arrivals(options.scaled(20_000))?;
     report.add(MEMORY_BACKLOG, engine.peak_rss_mb()?);
+
+    if options.wants(&TEN_MILLION_ROWS) {
+        site.project.run("destination pause backlog/lab")?;
+        site.rate(first)?;
+        // The last deliveries are yet to be recorded.
+        thread::sleep(Duration::from_secs(1));
+        drop(engine);
+        ten_million(options, &site, report)?;
+    }
+    Ok(())
+}
+
+fn ten_million(options: &Options, site: &Site, report: &mut Report) -> Result<()> {
+    eprintln!("copying rows");
+    copies::multiply(&site.project, options.scaled(9_000_000))?;
+    let engine = site.project.start()?;
+    // So many that the keys which gather in memory reach the index meanwhile.
+    let load = Load::new(16, options.scaled(200_000));
+    for _ in 0..options.rounds {
+        let empty = Project::new(options, "")?.feed(Variant::default(), Duration::ZERO)?;
+        let baseline = empty.rate(load)?;
+        drop(empty);
+        report.compare(TEN_MILLION_RATE, site.rate(load)?, baseline);
+    }
+    report.add(TEN_MILLION_RSS, engine.peak_rss_mb()?);
     Ok(())
 }
 

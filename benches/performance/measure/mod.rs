@@ -4,6 +4,7 @@ mod channels;
 mod large;
 mod million;
 mod rates;
+mod scripts;
 
 use crate::Result;
 use crate::options::Options;
@@ -12,11 +13,14 @@ use crate::report::Report;
 /// It does nothing unless one of its rows is wanted.
 type Measure = fn(&Options, &mut Report) -> Result<()>;
 
-pub const ALL: [Measure; 7] = [
+pub const ALL: [Measure; 10] = [
     rates::idle,
     rates::one_connection,
     rates::sixteen_connections,
     rates::lanes,
+    scripts::beside_loops,
+    scripts::table,
+    scripts::lookup,
     channels::measure,
     large::measure,
     million::measure,

@@ -8,16 +8,36 @@ use crate::options::Options;
 use crate::report::Report;
 use crate::rig::engine::{Feed, Project, Variant};
 use crate::rig::floor;
-use crate::rig::load::Load;
+use crate::rig::load::{Load, Measured};
 use crate::rig::postgres::Cluster;
-use crate::table::{DROP, LANES, LATENCY, MEMORY_IDLE, MEMORY_LOAD, POSTGRES, SINGLE, SUSTAINED};
+use crate::table::{
+    AGAINST_LATENCY, AGAINST_SINGLE, AGAINST_SUSTAINED, DROP, LANES, LATENCY, MEMORY_IDLE,
+    MEMORY_LOAD, POSTGRES, POSTGRES_TWO, Row, SINGLE, STORE_BYTES, SUSTAINED,
+};
 
 fn default_feed(options: &Options, settings: &str) -> Result<Feed> {
     Project::new(options, settings)?.feed(Variant::default(), Duration::ZERO)
 }
 
-fn rate(feed: &Feed, load: Load) -> Result<f64> {
-    Ok(load.run(feed.port, &feed.sink)?.per_second)
+/// What the executable of `--against` does with the load, if one of these rows is wanted.
+fn of_the_other(options: &Options, rows: &[Row], load: Load) -> Result<Option<Measured>> {
+    let Some(binary) = options.against.as_ref().filter(|_| options.wants(rows)) else {
+        return Ok(None);
+    };
+    let project = Project::new(options, "")?.with_binary(binary);
+    let feed = project.feed(Variant::default(), Duration::ZERO)?;
+    load.run(feed.port, &feed.sink).map(Some)
+}
+
+/// With two nodes, each has half of the connections.
+fn rate_on_postgres(options: &Options, load: Load, has_two_nodes: bool) -> Result<f64> {
+    let cluster = Cluster::start(options)?;
+    let feed = default_feed(options, &format!("storage: {{ url: '{}' }}", cluster.url))?;
+    if !has_two_nodes {
+        return feed.rate(load);
+    }
+    let (_second, port) = feed.project.start_second_node()?;
+    Ok(load.run_on(&[feed.port, port], &feed.sink)?.per_second)
 }
 
 /// A first start, which compiles the sandbox, and one message.
@@ -35,19 +55,31 @@ pub fn idle(options: &Options, report: &mut Report) -> Result<()> {
 }
 
 pub fn one_connection(options: &Options, report: &mut Report) -> Result<()> {
-    if !options.wants(&[SINGLE]) {
+    if !options.wants(&[SINGLE, AGAINST_SINGLE]) {
         return Ok(());
     }
     let load = Load::new(1, options.scaled(10_000));
     for _ in 0..options.rounds {
         let floor = floor::measure(options, load)?.per_second;
-        report.compare(SINGLE, rate(&default_feed(options, "")?, load)?, floor);
+        let rate = default_feed(options, "")?.rate(load)?;
+        report.compare(SINGLE, rate, floor);
+        if let Some(other) = of_the_other(options, &[AGAINST_SINGLE], load)? {
+            report.compare(AGAINST_SINGLE, rate, other.per_second);
+        }
     }
     Ok(())
 }
 
 pub fn sixteen_connections(options: &Options, report: &mut Report) -> Result<()> {
-    if !options.wants(&[SUSTAINED, LATENCY, MEMORY_LOAD, DROP, POSTGRES]) {
+    let compared = [
+        AGAINST_SUSTAINED,
+        AGAINST_LATENCY,
+        DROP,
+        POSTGRES,
+        POSTGRES_TWO,
+    ];
+    if !options.wants(&[SUSTAINED, LATENCY, MEMORY_LOAD, STORE_BYTES]) && !options.wants(&compared)
+    {
         return Ok(());
     }
     let load = Load::new(16, options.scaled(200_000));
@@ -59,12 +91,16 @@ pub fn sixteen_connections(options: &Options, report: &mut Report) -> Result<()>
                 ..Variant::default()
             };
             let feed = Project::new(options, "")?.feed(dropping, Duration::ZERO)?;
-            report.compare(DROP, rate(&feed, load)?, default);
+            report.compare(DROP, feed.rate(load)?, default);
         }
-        if options.wants(&[POSTGRES]) {
-            let cluster = Cluster::start(options)?;
-            let feed = default_feed(options, &format!("storage: {{ url: '{}' }}", cluster.url))?;
-            report.compare(POSTGRES, rate(&feed, load)?, default);
+        for (row, has_two_nodes) in [(POSTGRES, false), (POSTGRES_TWO, true)] {
+            if options.wants(&[row]) {
+                report.compare(
+                    row,
+                    rate_on_postgres(options, load, has_two_nodes)?,
+                    default,
+                );
+            }
         }
     }
     Ok(())
@@ -81,6 +117,15 @@ fn against_the_floor(options: &Options, report: &mut Report, load: Load) -> Resu
         report.compare(LATENCY, engine.ack_p99_ms, floor.ack_p99_ms);
     }
     report.add(MEMORY_LOAD, feed.engine.peak_rss_mb()?);
+    drop(feed.engine);
+    if options.wants(&[STORE_BYTES]) {
+        let bytes = feed.project.store_bytes()?;
+        report.add(STORE_BYTES, bytes as f64 / load.total() as f64);
+    }
+    if let Some(other) = of_the_other(options, &[AGAINST_SUSTAINED, AGAINST_LATENCY], load)? {
+        report.compare(AGAINST_SUSTAINED, engine.per_second, other.per_second);
+        report.compare(AGAINST_LATENCY, engine.ack_p99_ms, other.ack_p99_ms);
+    }
     Ok(engine.per_second)
 }
 
@@ -99,7 +144,7 @@ pub fn lanes(options: &Options, report: &mut Report) -> Result<()> {
             ..Load::new(16, options.scaled(messages))
         };
         let feed = Project::new(options, "")?.feed(variant, Duration::from_millis(20))?;
-        rate(&feed, load)
+        feed.rate(load)
     };
     for _ in 0..options.rounds {
         let one = slow_rate("", 96)?;

@@ -72,6 +72,11 @@ impl Load {
 
     /// Fails if a message is refused, lost, repeated, reordered or not transformed.
     pub fn run(&self, to: u16, sink: &Sink) -> Result<Measured> {
+        self.run_on(&[to], sink)
+    }
+
+    /// As [`run`](Self::run), with the connections dealt out to these ports.
+    pub fn run_on(&self, to: &[u16], sink: &Sink) -> Result<Measured> {
         let run = RUNS.fetch_add(1, Ordering::Relaxed);
         sink.expect(*self, run);
         let (start, mut waits) = self.send(to, run)?;
@@ -87,13 +92,13 @@ impl Load {
 
     /// Sends, and waits for no delivery.
     pub fn fill(&self, to: u16) -> Result<()> {
-        self.send(to, RUNS.fetch_add(1, Ordering::Relaxed))?;
+        self.send(&[to], RUNS.fetch_add(1, Ordering::Relaxed))?;
         Ok(())
     }
 
     /// Says when it began, and how long each ACK took.
-    fn send(&self, to: u16, run: u32) -> Result<(Instant, Vec<Duration>)> {
-        let links = (0..self.connections).map(|_| Link::connect(to));
+    fn send(&self, to: &[u16], run: u32) -> Result<(Instant, Vec<Duration>)> {
+        let links = (0..self.connections).map(|number| Link::connect(to[number % to.len()]));
         let links: Vec<Link> = links.collect::<Result<_>>()?;
         let tail = &match self.attachment_bytes {
             0 => String::new(),

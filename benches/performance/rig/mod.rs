@@ -1,5 +1,6 @@
 //! What is measured, and what measures it: engine, floor, database, sender and receiver.
 
+pub mod copies;
 pub mod engine;
 pub mod floor;
 pub mod load;
@@ -8,5 +9,3 @@ pub mod postgres;
 pub mod process;
 pub mod sink;
 mod workload;
-
-pub use workload::SCRIPT;

@@ -131,6 +131,10 @@ impl Process {
         self.megabytes("VmHWM")
     }
 
+    pub fn descriptors(&self) -> Result<usize> {
+        Ok(fs::read_dir(format!("/proc/{}/fd", self.child.id()))?.count())
+    }
+
     fn megabytes(&self, name: &str) -> Result<f64> {
         Ok(proc_bytes(&format!("/proc/{}/status", self.child.id()), name)? / 1e6)
     }

@@ -2,14 +2,21 @@
 
 use super::mllp::field;
 
-pub const SCRIPT: &str = r#"export default function (message) {
+/// The transform, which runs `more` first.
+pub fn script(more: &str) -> String {
+    let kind = if more.contains("await") { "async " } else { "" };
+    format!(
+        r#"export default {kind}function (message, context) {{
+  {more}
   if (message.get("MSH-9.1") !== "ADT") return null;
   message.set("MSH-5", "LAB");
   message.set("PID-5.1", message.get("PID-5.1").toUpperCase());
   message.set("PID-19", "");
   return message;
+}}
+"#
+    )
 }
-"#;
 
 /// An ADT^A01 of about 1 KB for patient number `n`.
 pub fn admission(id: &str, n: usize) -> String {
