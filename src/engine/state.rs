@@ -77,6 +77,14 @@ impl EngineState {
         &self.operator.store
     }
 
+    /// Waits until the store has every message that was acknowledged so far. A store that is
+    /// in trouble is not waited for, so that an operator can still ask what is wrong.
+    pub async fn catch_up_with_intake(&self) {
+        if self.writer.trouble().is_none() {
+            let _ = self.writer.file_journal().await;
+        }
+    }
+
     pub fn node(&self) -> String {
         self.report.borrow().name.clone()
     }

@@ -81,7 +81,7 @@ pub struct Key {
 }
 
 impl Key {
-    fn new(bytes: [u8; 32]) -> Self {
+    pub fn new(bytes: [u8; 32]) -> Self {
         let hash = Sha256::new_with_prefix(b"pathways key id").chain_update(bytes);
         let [a, b, c, d, ..]: [u8; 32] = hash.finalize().into();
         Self {

@@ -11,6 +11,7 @@ mod database;
 pub mod deliveries;
 pub mod failures;
 pub mod jobs;
+mod journal;
 pub mod maintenance;
 pub mod messages;
 mod migrations;
@@ -49,12 +50,12 @@ use postgres::Postgres;
 pub use postgres::{Remote, ServerFacts};
 use sqlite::{FileReplaced, OpenFiles, Sqlite};
 pub use time::Millis;
-use transaction::Deferred;
 pub use transaction::Transaction;
+use transaction::{Deferred, Memory};
 pub use vault::Opened;
 use vault::Vault;
 use writer::LockWait;
-pub use writer::Writer;
+pub use writer::{OnFiled, Writer};
 
 use pathways_model::Panicked;
 
@@ -69,6 +70,7 @@ struct Shared {
     /// Only on SQLite.
     open_files: Option<OpenFiles>,
     vault: Vault,
+    memory: Memory,
     /// On PostgreSQL, the node that this process is. It has its own side files and counts.
     node: OnceLock<String>,
     newer_format: SetOnce<NewerFormat>,
@@ -178,11 +180,12 @@ impl Store {
         };
         let _in_use = suspension::keep_running();
         let is_sqlite_write = !self.is_shared() && access != Access::Read;
-        let vault = &self.0.vault;
+        let (vault, memory) = (&self.0.vault, &self.0.memory);
         let run = |database: &mut dyn Database, number: usize| {
             let mut transaction = match is_sqlite_write {
-                true => self.timing_lock_wait(move || Transaction::begin(database, vault, access)),
-                false => Transaction::begin(database, vault, access),
+                true => self
+                    .timing_lock_wait(move || Transaction::begin(database, vault, memory, access)),
+                false => Transaction::begin(database, vault, memory, access),
             }?;
             transaction.format().inspect_err(|error| {
                 if let Some(&newer) = error.downcast_ref() {

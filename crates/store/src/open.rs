@@ -23,14 +23,21 @@ impl Store {
     /// Opens a SQLite database, and makes or upgrades it if need be. With a missing or wrong key
     /// it changes nothing.
     pub fn open(path: &Path, encryption: &pathways_crypto::Settings) -> Result<Self> {
-        let store = Self::open_for_backup(path, encryption)?;
-        let upgraded = store.with_reserve(|| store.upgrade());
-        upgraded.map_err(|error| cannot_open(path, error))?;
-        Ok(store)
+        Self::open_and(path, encryption, |store| {
+            store.with_reserve(|| store.upgrade())
+        })
     }
 
     /// Leaves an older store in its format, so that the copy is a way back from an upgrade.
     pub fn open_for_backup(path: &Path, encryption: &pathways_crypto::Settings) -> Result<Self> {
+        Self::open_and(path, encryption, |_| Ok(()))
+    }
+
+    fn open_and(
+        path: &Path,
+        encryption: &pathways_crypto::Settings,
+        prepare: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<Self> {
         let open = || -> Result<Self> {
             let _in_use = suspension::keep_running();
             let path = sqlite::ensure_file(path)?;
@@ -42,10 +49,14 @@ impl Store {
                 setup::create(&mut database, encryption)?;
             }
             let vault = setup::unlock(&mut database, encryption)?;
-            evidence.compare(&path, database.last_id(Sequence::Message)?)?;
             database.use_log()?;
             database.fold_log_on_close()?;
-            Ok(Self::new(path, None, vault, Some(database)))
+            let store = Self::new(path, None, vault, Some(database));
+            prepare(&store)?;
+            store.catch_up_with_journal()?;
+            let last_stored = store.read(|it| it.database.last_id(Sequence::Message))?;
+            evidence.compare(store.path(), last_stored)?;
+            Ok(store)
         };
         let store = open().map_err(|error| cannot_open(path, error))?;
         maintenance::remember_place(path);
@@ -81,6 +92,7 @@ impl Store {
             path,
             server,
             vault,
+            memory: Default::default(),
             node: OnceLock::new(),
             newer_format: SetOnce::new(),
             lock_wait: LockWait::default(),

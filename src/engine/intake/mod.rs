@@ -1,4 +1,4 @@
-//! Storing what a source receives. A sender is answered only after the synced commit.
+//! Storing what a source receives. A sender is answered only after a sync.
 
 mod reply;
 mod respond;
@@ -24,7 +24,7 @@ use pathways_connector::{
 use pathways_format::Reading;
 use pathways_model::{ContentPolicy, Private, Size, SourceState};
 use pathways_store::messages::{NewMessage, Stored};
-use pathways_store::{Lease, Transaction};
+use pathways_store::{Lease, OnFiled, Transaction};
 
 #[derive(Clone)]
 pub struct ChannelIntake {
@@ -34,6 +34,7 @@ pub struct ChannelIntake {
     lease: Option<Lease>,
     received: Counter,
     store_seconds: Histogram,
+    on_filed: OnFiled,
 }
 
 impl ChannelIntake {
@@ -43,7 +44,15 @@ impl ChannelIntake {
         lease: Option<Lease>,
     ) -> Self {
         let labels = labels(&[("channel", &channel.name)]);
+        // The writer holds it, and must not keep the engine alive.
+        let (weak, own) = (Arc::downgrade(&engine), channel.clone());
+        let on_filed = move |stored: &[Stored]| {
+            if let Some(engine) = weak.upgrade() {
+                pass_to_transform(&engine, &own, stored);
+            }
+        };
         Self {
+            on_filed: Arc::new(on_filed),
             received: engine.metrics.received.get_or_create_owned(&labels),
             store_seconds: engine.metrics.store_seconds.get_or_create_owned(&labels),
             engine,
@@ -60,31 +69,41 @@ impl ChannelIntake {
         let began = Instant::now();
         let mut wake_if_cancelled = WakeWhenStored(Some(self));
         let stored = if checkpoints.is_empty() && self.lease.is_none() {
-            self.engine.writer.store(arrivals).await
+            self.engine
+                .writer
+                .accept(arrivals, self.on_filed.clone())
+                .await
         } else {
-            let (channel, lease) = (self.channel.name.clone(), self.lease.clone());
-            let bytes = arrivals.iter().map(NewMessage::bytes).sum();
-            let stored = self.engine.writer.write_sized(bytes, move |transaction| {
-                transaction.check_lease(lease.as_ref())?;
-                for Checkpoint { key, position } in &checkpoints {
-                    transaction.set_checkpoint(&channel, key, *position)?;
-                }
-                transaction.store_arrivals(&Vec::from_iter(&arrivals))
-            });
-            stored.await
+            self.store_with_checkpoints(arrivals, checkpoints).await
         };
         wake_if_cancelled.0 = None;
-        self.channel.received.notify_one();
+        let known = stored.as_deref().unwrap_or_default();
+        if known.iter().all(|stored| stored.is_filed) {
+            pass_to_transform(&self.engine, &self.channel, known);
+        }
         let stored = stored.map_err(|error| self.unavailable(&error))?;
         self.received.inc_by(stored.len() as u64);
         self.store_seconds.observe(began.elapsed().as_secs_f64());
-        for Stored { id, fault, .. } in &stored {
-            if let Some(fault) = fault {
-                let text = format_args!("message {id} is stored as failed: {fault}");
-                (self.engine.log).warn(&self.channel.name, &fault.summary.code, text);
-            }
-        }
         Ok(stored)
+    }
+
+    async fn store_with_checkpoints(
+        &self,
+        arrivals: Vec<NewMessage>,
+        checkpoints: Vec<Checkpoint>,
+    ) -> anyhow::Result<Vec<Stored>> {
+        // These must not pass the channel's messages in the journal.
+        self.engine.writer.file_journal().await?;
+        let (channel, lease) = (self.channel.name.clone(), self.lease.clone());
+        let bytes = arrivals.iter().map(NewMessage::bytes).sum();
+        let stored = self.engine.writer.write_sized(bytes, move |transaction| {
+            transaction.check_lease(lease.as_ref())?;
+            for Checkpoint { key, position } in &checkpoints {
+                transaction.set_checkpoint(&channel, key, *position)?;
+            }
+            transaction.store_arrivals(&Vec::from_iter(&arrivals))
+        });
+        stored.await
     }
 
     fn unavailable(&self, error: &anyhow::Error) -> Unavailable {
@@ -162,6 +181,17 @@ impl ChannelIntake {
             work(transaction, &channel)
         });
         changed.await.map_err(|error| self.unavailable(&error))
+    }
+}
+
+/// Wakes the transform stage for messages that are in the database, and logs those that failed.
+fn pass_to_transform(engine: &EngineState, channel: &RunningChannel, stored: &[Stored]) {
+    channel.received.notify_one();
+    for Stored { id, fault, .. } in stored {
+        if let Some(fault) = fault {
+            let text = format_args!("message {id} is stored as failed: {fault}");
+            engine.log.warn(&channel.name, &fault.summary.code, text);
+        }
     }
 }
 

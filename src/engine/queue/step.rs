@@ -181,7 +181,7 @@ fn load(
     chosen: Vec<(Waiting, Lanes)>,
 ) -> Result<Vec<Loaded>> {
     let ids = Vec::from_iter(chosen.iter().map(|(waiting, _)| waiting.id));
-    let outputs = transaction.load_outputs(&ids)?;
+    let outputs = transaction.load_queued(&ids)?;
     let messages = chosen.iter().map(|(waiting, _)| waiting.message);
     let messages = Vec::from_iter(messages.filter(|_| needs_received(sender)));
     let mut received = transaction.load_messages(&messages)?.into_iter();

@@ -54,6 +54,7 @@ pub async fn transform_now(
             id: message.id,
             seed: message.seed.clone(),
             result,
+            compressed: Default::default(),
             awaited: awaited.clone(),
             effects,
             fresh: false,

@@ -15,7 +15,7 @@ use crate::operations::scripts::{StoredState, known_from};
 use crate::pipeline::{Finished, Progress, ReadState};
 use pathways_model::{Fault, Message, Routed, Stage};
 use pathways_sandbox::on_large_stack;
-use pathways_store::messages::{Received, TransformMark, Transformed};
+use pathways_store::messages::{CompressedOutputs, Received, TransformMark, Transformed};
 use pathways_store::records::{RecordedRun, RunCause};
 use pathways_store::{Opened, Transaction};
 
@@ -133,7 +133,7 @@ fn load(
     chosen: Vec<usize>,
 ) -> Result<Vec<Runnable>> {
     let ids = Vec::from_iter(chosen.iter().map(|position| waiting[*position].id));
-    let messages = transaction.load_messages(&ids)?;
+    let messages = transaction.load_received(&ids)?;
     let runnable = |(position, message)| {
         let received: Received = waiting[position];
         let runs = match received.was_changed {
@@ -199,10 +199,15 @@ impl Pass<'_> {
             result => {
                 report::note_time(engine, &self.version.settings.name, began.elapsed());
                 self.state.note(&effects);
+                let compressed = match (&next.message, &result) {
+                    (Ok(message), Ok(routed)) => CompressedOutputs::new(message, routed),
+                    _ => CompressedOutputs::default(),
+                };
                 let done = Transformed {
                     id,
                     seed: next.message.map(|it| it.seed).unwrap_or_default(),
                     result,
+                    compressed,
                     awaited: None,
                     effects,
                     fresh,

@@ -89,6 +89,7 @@ async fn authorize(
     if let Some(scope) = scope.filter(|scope| !caller.scopes.contains(scope)) {
         return Err(missing_scope(&caller, scope));
     }
+    api.engine.catch_up_with_intake().await;
     request.extensions_mut().insert(Authorized { api, caller });
     Ok(next.run(request).await)
 }

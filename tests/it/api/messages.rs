@@ -66,3 +66,17 @@ fn overview_outlines_each_channel_with_counters_and_no_secret() {
     assert_eq!(overview["status"], site.api.get("/status").ok());
     assert_eq!(overview["status"]["status"], "degraded");
 }
+
+#[test]
+fn a_call_finds_what_a_busy_engine_has_just_acknowledged() {
+    let site = Site::new();
+    let _engine = site.start();
+    let mut client = MllpClient::connect(site.source);
+    let burst = (1..=70).flat_map(|number| frame(adt(&format!("B{number}"))));
+    client.write(Vec::from_iter(burst));
+    (1..=70).for_each(|_| assert_eq!(client.read().code, "AA"));
+    for id in 71..80 {
+        assert_eq!(client.send(adt("NEXT")).code, "AA");
+        assert_eq!(site.api.get(&format!("/messages/{id}")).ok()["id"], id);
+    }
+}

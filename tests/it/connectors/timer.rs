@@ -20,12 +20,7 @@ fn a_timer_makes_its_body_again_and_again_and_none_is_a_duplicate() {
     });
     let written = project.read(&format!("out/{}", project.file_names("out")[2]));
     assert_eq!(written, r#"{"job":"räkna"}"#);
-    assert_eq!(
-        project
-            .session()
-            .count("identities WHERE kind <> 'checkpoint'"),
-        0
-    );
+    assert_eq!(project.session().count("duplicate_keys"), 0);
 }
 
 #[test]

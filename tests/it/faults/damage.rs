@@ -55,7 +55,7 @@ impl Site {
     fn damage(&self, table: &str) {
         let store = self.project.session();
         let mut sealed = store.blobs(&format!("SELECT sealed FROM {table} ORDER BY id"));
-        sealed[1][100] ^= 1;
+        sealed[1][60] ^= 1;
         sealed.swap(2, 3);
         // Where the envelope names its key.
         sealed[5][2] ^= 1;

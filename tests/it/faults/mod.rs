@@ -3,9 +3,11 @@
 mod damage;
 mod disk;
 mod full_disk;
+mod journal;
 mod locks;
 mod log;
 mod storm;
 mod strace;
 mod syncs;
+mod torn_write;
 mod writer;

@@ -18,7 +18,7 @@ fn originals(feed: &Feed) -> Value {
 
 fn age_keys(feed: &Feed, hours: i64) {
     let millis = hours * 3_600_000;
-    let sql = format!("UPDATE identities SET seen_at = seen_at - {millis}");
+    let sql = format!("UPDATE duplicate_keys SET seen_at = seen_at - {millis}");
     alter(&feed.project, &sql);
 }
 
@@ -103,4 +103,51 @@ fn copies_that_arrive_at_once_yield_one_original() {
     });
     feed.wait_for(&[&["delivered"][..], &["filtered"; 7]].concat());
     assert_eq!(feed.lab.control_ids(), ["A"]);
+}
+
+#[test]
+fn key_outlives_a_kill_and_a_refused_commit_claims_none() {
+    let mut feed = skipping("24h");
+    feed.send_adt(&["A"]);
+    let session = feed.project.session();
+    session.obstruct("INSERT", "contents", "true");
+    assert_eq!(MllpClient::connect(feed.port).send(adt("B")).code, "AR");
+    session.remove_obstacle();
+    feed.send_adt(&["C", "B"]);
+    feed.engine.kill();
+    feed.engine = feed.project.start();
+    feed.send_adt(&["A", "B"]);
+    let states = [
+        "delivered",
+        "delivered",
+        "delivered",
+        "filtered",
+        "filtered",
+    ];
+    feed.wait_for(&states);
+}
+
+#[test]
+fn keys_are_found_before_and_after_they_have_gone_to_the_index() {
+    let mut feed = Feed::in_project(Project::on_sqlite(), MllpReceiver::accepting(), "");
+    let control_ids = Vec::from_iter((1..=60).map(|number| format!("M{number}")));
+    let messages = Vec::from_iter(control_ids.iter().map(|id| adt(id)));
+    feed.send(&messages);
+    feed.engine.stop();
+    // More than gather in memory. They sort last, so the real ones go to the index first.
+    let others = "
+        WITH RECURSIVE ids (id) AS (SELECT 61 UNION ALL SELECT id + 1 FROM ids WHERE id < 160000)
+        INSERT INTO duplicate_keys SELECT 'other', id, unhex(printf('FFFF%012X', id)), 0, 0 FROM ids";
+    let session = feed.project.session();
+    session.execute(others);
+    session.set_last_message_id(160_000);
+
+    for _life in 1..=2 {
+        feed.engine = feed.project.start();
+        feed.send(&messages);
+        assert!(session.count("duplicate_index WHERE message_id <= 60") >= 59);
+        feed.engine.kill();
+    }
+    let repeats = session.integers("SELECT duplicate_of FROM messages WHERE id > 60 ORDER BY id");
+    assert_eq!(repeats, Vec::from_iter((1..=60).chain(1..=60)));
 }

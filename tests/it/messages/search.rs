@@ -146,3 +146,21 @@ fn search_by_time_finds_messages_that_arrived_while_the_clock_was_wrong() {
     assert_eq!(feed.found("--until 1h"), [100_001, 50_001]);
     assert_eq!(feed.found("--since 1h --where controlId=A"), [1]);
 }
+
+#[test]
+fn search_finds_each_message_once_straight_after_its_acknowledgement_and_a_kill() {
+    let mut feed = Feed::start(BY_MRN);
+    feed.send((1..=150).map(|number| admission(&format!("M{number}"), "P1")));
+    assert_eq!(feed.found("--where controlId=M150"), [150]);
+    feed.send([admission("LAST", "P1")]);
+    feed.engine.kill();
+
+    let all = Vec::from_iter((1..=151).rev());
+    for flags in ["", " --channel adt", " --since 1h"] {
+        let search = |more: &str| feed.found(&format!("--where mrn=P1{flags} {more}"));
+        assert_eq!(search("--limit 1000"), all);
+        assert_eq!(search("--limit 30 --before 140"), all[12..42]);
+        assert_eq!(search("--where controlId=LAST"), [151]);
+    }
+    assert!(feed.found("--where mrn=P1 --status failed").is_empty());
+}

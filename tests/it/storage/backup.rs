@@ -127,7 +127,7 @@ fn sanitized_copy_holds_nothing_of_any_message_and_gives_no_id_again() {
         .succeeds();
     let mut traces = site.envelopes();
     traces.extend(site.blobs(
-        "SELECT digest FROM messages UNION ALL SELECT key FROM identities
+        "SELECT digest FROM messages UNION ALL SELECT key FROM duplicate_keys
          UNION ALL SELECT key FROM catalog UNION ALL SELECT CAST(event_id AS BLOB) FROM deliveries",
     ));
     site.run(&["backup", "whole.db"]).succeeds();

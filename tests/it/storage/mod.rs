@@ -7,3 +7,4 @@ mod purge;
 mod retention;
 mod rotation;
 mod site;
+mod size;

@@ -129,7 +129,7 @@ fn tombstone_and_fence_go_once_the_fence_is_past_its_age() {
     site.age();
     assert_eq!(site.json(&PURGE)["fencesDeleted"], 2);
     assert_eq!(apply(&site, &[]), (2, 0));
-    assert_eq!(site.count("messages") + site.count("identities"), 0);
+    assert_eq!(site.count("messages") + site.count("duplicate_keys"), 0);
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn fence_that_later_keys_have_pushed_out_protects_nothing() {
     let site = expired("duplicates: { action: skip, keep: { count: 1 } }");
     assert_eq!(apply(&site, &[]), (1, 1));
     assert_eq!(site.count("messages"), 1);
-    assert_eq!(site.count("identities WHERE position = 2"), 1);
+    assert_eq!(site.count("duplicate_keys WHERE message_id = 2"), 1);
 }
 
 #[test]

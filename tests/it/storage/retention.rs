@@ -30,7 +30,8 @@ fn preview_changes_nothing_and_apply_removes_every_row_and_byte() {
     assert_eq!(report["messages"], 2);
     assert_eq!(report["duplicateKeys"], 2);
     assert_eq!(report["erasurePending"], false);
-    let tables = "messages contents deliveries outputs replies attempts search_terms identities";
+    let tables = "messages contents deliveries outputs replies attempts search_terms \
+                  duplicate_keys duplicate_index";
     for table in tables.split(' ') {
         assert_eq!(idle.count(table), 0, "{table}");
     }
@@ -192,12 +193,12 @@ fn keys_past_their_age_or_count_go_and_checkpoints_stay() {
     let site = site.holding(&[("A", "delivered"), ("B", "delivered"), ("C", "delivered")]);
     site.execute("INSERT INTO identities VALUES ('key', 'adt', 'checkpoint', 1, NULL, 0)");
     site.run(&["retention", "--apply"]).succeeds();
-    assert_eq!(site.count("identities WHERE kind = 'duplicate'"), 2);
-    assert_eq!(site.count("identities WHERE position IN (2, 3)"), 2);
+    assert_eq!(site.count("duplicate_keys"), 2);
+    assert_eq!(site.count("duplicate_keys WHERE message_id IN (2, 3)"), 2);
 
     site.configure("duplicates: { action: skip, keep: 1s }");
     let _engine = site.start();
-    eventually_eq(|| site.count("identities WHERE kind = 'duplicate'"), 0);
+    eventually_eq(|| site.count("duplicate_keys"), 0);
     assert_eq!(site.count("identities"), 1);
 }
 

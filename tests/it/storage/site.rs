@@ -132,6 +132,7 @@ impl Site {
              UPDATE messages SET received_at = received_at - {days}, changed_at = changed_at - {days};
              UPDATE deliveries SET finished_at = finished_at - {days};
              UPDATE identities SET seen_at = seen_at - {days};
+             UPDATE duplicate_keys SET seen_at = seen_at - {days};
              UPDATE jobs SET finished_at = finished_at - {days};
              COMMIT"
         ));

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::Transaction;
 use crate::database::Sequence;
-use crate::messages::Locked;
+use crate::messages::{Compressed, Locked};
 use crate::sql::{Json, Sql, params};
 use crate::vault::Sealed;
 use pathways_model::{DeliveryId, DeliveryState, EventId, MessageId, Planned, Seed};
@@ -15,6 +15,7 @@ use pathways_model::{DeliveryId, DeliveryState, EventId, MessageId, Planned, See
 pub struct NewDelivery<'a> {
     pub message: &'a Locked,
     pub planned: &'a Planned,
+    pub compressed: Option<&'a Compressed>,
     pub event_id: EventId,
     /// Set when a waiting sender's node sends it, and not its queue.
     pub awaited_until: Option<Timestamp>,
@@ -44,7 +45,17 @@ impl Transaction<'_> {
             let (channel, destination) = (&message.channel, &planned.destination);
             let (state, output) = (addition.state(), planned.output.as_ref());
             if let Ok(output) = output {
-                outputs.push(params![id, self.seal_output(id, output)?]);
+                outputs.push(params![
+                    id,
+                    self.seal_output(id, output, addition.compressed)?
+                ]);
+            }
+            if let (Ok(output), DeliveryState::Pending) = (output, state) {
+                let (offered, bytes) = (
+                    &mut self.memory_changes.outputs,
+                    output.payload.content.len(),
+                );
+                (self.memory.outputs).offer(offered, id.0, bytes, || output.clone());
             }
             deliveries.push(params![
                 id,

@@ -52,18 +52,27 @@ impl Transaction<'_> {
     fn additions<'a>(
         &mut self,
         message: &'a Locked,
-        done: &Transformed,
+        done: &'a Transformed,
         routed: &'a Routed,
     ) -> Vec<NewDelivery<'a>> {
-        Vec::from_iter(routed.deliveries.iter().map(|planned| {
-            let awaited = done.awaited.as_ref();
-            let awaited = awaited.filter(|(name, _)| *name == planned.destination);
-            NewDelivery {
-                message,
-                planned,
-                event_id: self.event_id(message.id, &done.seed, planned),
-                awaited_until: awaited.map(|(_, until)| *until),
-            }
-        }))
+        Vec::from_iter(
+            routed
+                .deliveries
+                .iter()
+                .enumerate()
+                .map(|(position, planned)| {
+                    let output = planned.output.as_ref().ok();
+                    let awaited = done.awaited.as_ref();
+                    let awaited = awaited.filter(|(name, _)| *name == planned.destination);
+                    NewDelivery {
+                        message,
+                        planned,
+                        compressed: output
+                            .and_then(|it| done.compressed.of(position, &it.payload.content)),
+                        event_id: self.event_id(message.id, &done.seed, planned),
+                        awaited_until: awaited.map(|(_, until)| *until),
+                    }
+                }),
+        )
     }
 }

@@ -12,7 +12,7 @@ use crate::{Store, suspension};
 /// An engine's own reads last a moment, so a few tries find a gap between them.
 const WIPE_TRIES: u32 = 5;
 const BETWEEN_TRIES: Duration = Duration::from_millis(10);
-/// A large write that leaves so many pages in the log folds them, well before a commit would.
+/// So many pages in the log are folded beside the commits, well before one of those would do it.
 const PAGES_TO_FOLD: i64 = 4096;
 /// Writers wait while at most so many pages are folded.
 const PAGES_UNDER_LOCK: i64 = 1024;
@@ -27,7 +27,14 @@ impl Store {
         if self.is_shared() {
             return Ok(true);
         }
-        self.with_reserve(|| self.empty_log())
+        let is_emptied = self.with_reserve(|| self.empty_log())?;
+        for _ in 0..WIPE_TRIES {
+            if self.wipe_journal()? {
+                return Ok(is_emptied);
+            }
+            sleep(BETWEEN_TRIES);
+        }
+        Ok(false)
     }
 
     pub(crate) fn empty_log(&self) -> Result<bool> {
@@ -44,7 +51,7 @@ impl Store {
     /// Empties a log that has outgrown its usual size. If a reader prevents that, says so.
     pub fn overgrown_log(&self) -> Result<Option<OvergrownLog>> {
         let bytes = length_of(&self.beside("-wal"));
-        if bytes <= MAX_IDLE_LOG || self.wipe()? {
+        if bytes <= MAX_IDLE_LOG || self.with_reserve(|| self.empty_log())? {
             return Ok(None);
         }
         let reader = sqlite::name_reader(self.path());
@@ -66,6 +73,11 @@ impl Store {
         let _ = self.restart_long_log(&mut folding, began.elapsed());
         self.fold_at_commits(true);
         result
+    }
+
+    /// Makes one try. What that leaves is folded by a later commit, which fails if the disk does.
+    pub(crate) fn fold_log_if_long(&self) {
+        let _ = self.restart_long_log(&mut self.0.folding.lock(), Duration::ZERO);
     }
 
     fn fold_at_commits(&self, folds: bool) {

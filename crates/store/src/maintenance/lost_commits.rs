@@ -121,7 +121,7 @@ fn pages_in_index(index: &[u8; INDEX_HEADER]) -> u64 {
     u32::from_ne_bytes([index[16], index[17], index[18], index[19]]).into()
 }
 
-fn record_loss(database: &Path, finding: &str) -> Result<()> {
+pub(crate) fn record_loss(database: &Path, finding: &str) -> Result<()> {
     let path = beside(database, "-loss");
     let known = read_if_there(&path)?;
     if known.is_some_and(|known| String::from_utf8_lossy(&known).contains(finding)) {

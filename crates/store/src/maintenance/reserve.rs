@@ -133,7 +133,7 @@ impl Store {
         // full, since a reader may prevent that at any one moment. If it fails, so does the rest.
         let log = length_of(&self.beside("-wal"));
         if log > STEP && free_disk_space(database)? < 2 * (log + more) {
-            let _ = self.wipe();
+            let _ = self.with_reserve(|| self.empty_log());
         }
         match make_whole(database, more) {
             Ok(true) => Ok(()),

@@ -78,6 +78,8 @@ impl Transaction<'_> {
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<Moved> {
         self.forget_earlier_runs()?;
+        self.index_all_keys()?;
+        self.index_latest_terms()?;
         self.write_counts("")?;
         let tables = self.tables_with_sizes()?;
         let (total, mut done) = (tables.iter().map(|(_, rows)| rows).sum(), 0);

@@ -1,9 +1,13 @@
-//! The sealed forms of a message, an output and a reply: a JSON header, a line feed, the bytes.
+//! The sealed forms of a message, an output and a reply: a JSON header, a line feed, and the
+//! bytes, which may be compressed.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::compression::{Compressed, compress, decompress};
 use super::new_message::NewMessage;
 use crate::Transaction;
 use crate::sql::{each_id, params, select};
@@ -30,6 +34,24 @@ struct Header {
     event: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     taken: Option<TakenEntries>,
+    /// The length of content that is compressed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lz4: Option<usize>,
+    /// The message that it is compressed against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<MessageId>,
+}
+
+/// Has `load` fill the gaps in what was handed over in memory.
+fn with_the_rest<Id: Copy, T>(
+    ids: &[Id],
+    at_hand: Vec<Option<T>>,
+    load: impl FnOnce(&[Id]) -> Result<Vec<Opened<T>>>,
+) -> Result<Vec<Opened<T>>> {
+    let missing = ids.iter().zip(&at_hand).filter(|(_, it)| it.is_none());
+    let mut loaded = load(&Vec::from_iter(missing.map(|(id, _)| *id)))?.into_iter();
+    let complete = |value: Option<T>| value.map(Ok).or_else(|| loaded.next());
+    Ok(at_hand.into_iter().filter_map(complete).collect())
 }
 
 impl Transaction<'_> {
@@ -40,16 +62,21 @@ impl Transaction<'_> {
             origin: Some(arrival.origin.0.clone()),
             ..Header::default()
         };
-        self.seal_payload(Sealed::Content, id.0, header, &arrival.payload)
+        self.seal_payload(Sealed::Content, id.0, header, &arrival.payload, None)
     }
 
-    pub(crate) fn seal_output(&mut self, id: DeliveryId, output: &Output) -> Result<Vec<u8>> {
+    pub(crate) fn seal_output(
+        &mut self,
+        id: DeliveryId,
+        output: &Output,
+        compressed: Option<&Compressed>,
+    ) -> Result<Vec<u8>> {
         let header = Header {
             meta: output.meta.0.clone(),
             event: output.event.0.clone(),
             ..Header::default()
         };
-        self.seal_payload(Sealed::Output, id.0, header, &output.payload)
+        self.seal_payload(Sealed::Output, id.0, header, &output.payload, compressed)
     }
 
     pub(crate) fn seal_reply(
@@ -62,7 +89,7 @@ impl Transaction<'_> {
             taken: (!taken.is_empty()).then(|| taken.clone()),
             ..Header::default()
         };
-        self.seal_payload(Sealed::Reply, id.0, header, reply)
+        self.seal_payload(Sealed::Reply, id.0, header, reply, None)
     }
 
     fn seal_payload(
@@ -71,8 +98,21 @@ impl Transaction<'_> {
         id: i64,
         mut header: Header,
         payload: &Payload,
+        compressed: Option<&Compressed>,
     ) -> Result<Vec<u8>> {
         (header.format, header.charset) = (payload.format, payload.charset.clone());
+        let alone = compressed
+            .is_none()
+            .then(|| compress(&payload.content, None))
+            .flatten();
+        if let Some(Compressed { against, bytes }) = compressed.or(alone.as_ref()) {
+            (header.lz4, header.against) = (Some(payload.content.len()), *against);
+            return self.seal(
+                column,
+                id,
+                &[&serde_json::to_vec(&header)?, b"\n", bytes.as_slice()],
+            );
+        }
         let header = serde_json::to_vec(&header)?;
         let key = self.active_key()?.clone();
         let inputs = [key.id.0.to_vec(), column.place(id), header];
@@ -82,7 +122,8 @@ impl Transaction<'_> {
         Ok(self.deferred.compute(inputs, &payload.content.0, seal))
     }
 
-    /// Without an envelope, the content was erased, which makes it unreadable too.
+    /// Without an envelope, the content was erased, which makes it unreadable too. Content that
+    /// is compressed against a message is left so.
     fn open_payload(
         &mut self,
         column: Sealed,
@@ -93,13 +134,29 @@ impl Transaction<'_> {
         Ok(plain.and_then(|plain| {
             let end = memchr::memchr(b'\n', &plain).ok_or(Unreadable)?;
             let header: Header = serde_json::from_slice(&plain[..end]).map_err(|_| Unreadable)?;
+            let content = match (header.lz4, header.against) {
+                (Some(length), None) => decompress(&plain[end + 1..], length, &[])?,
+                _ => Content::new(plain.slice(end + 1..)),
+            };
             let payload = Payload {
-                content: Content::new(plain.slice(end + 1..)),
+                content,
                 format: header.format,
                 charset: header.charset.clone(),
             };
             Ok((header, payload))
         }))
+    }
+
+    /// As [`load_messages`](Self::load_messages), for the stage that is to transform them.
+    pub fn load_received(&mut self, ids: &[MessageId]) -> Result<Vec<Opened<Message>>> {
+        let at_hand = self.memory.messages.take(ids.iter().map(|id| id.0));
+        with_the_rest(ids, at_hand, |rest| self.load_messages(rest))
+    }
+
+    /// As [`load_outputs`](Self::load_outputs), for the worker that is to send them.
+    pub fn load_queued(&mut self, ids: &[DeliveryId]) -> Result<Vec<Opened<Output>>> {
+        let at_hand = self.memory.outputs.take(ids.iter().map(|id| id.0));
+        with_the_rest(ids, at_hand, |rest| self.load_outputs(rest))
     }
 
     /// The messages as they were received, one for each id. Erased content is unreadable too.
@@ -128,19 +185,39 @@ impl Transaction<'_> {
 
     /// The outputs as they were queued, one for each id. Erased content is unreadable too.
     pub fn load_outputs(&mut self, ids: &[DeliveryId]) -> Result<Vec<Opened<Output>>> {
-        let rows: Vec<Vec<Vec<u8>>> = self.query_each(
-            select!([id], "SELECT sealed FROM outputs WHERE id = {id}"),
-            each_id(ids),
-        )?;
-        let open = |(id, mut row): (&DeliveryId, Vec<_>)| {
-            let opened = self.open_payload(Sealed::Output, id.0, row.pop())?;
-            Ok(opened.map(|(header, payload)| Output {
+        let outputs = self.open_payloads(Sealed::Output, ids.iter().map(|id| id.0))?;
+        let bases = outputs
+            .iter()
+            .flatten()
+            .filter_map(|(header, _)| header.against);
+        let bases = BTreeSet::from_iter(bases.map(|id| id.0));
+        let opened = self.open_payloads(Sealed::Content, bases.iter().copied())?;
+        let bases = BTreeMap::from_iter(bases.into_iter().zip(opened));
+        let complete = |output: Opened<(Header, Payload)>| {
+            let (header, mut payload) = output?;
+            if let (Some(length), Some(message)) = (header.lz4, header.against) {
+                let (_, base) = bases[&message.0].as_ref().map_err(|damage| *damage)?;
+                payload.content = decompress(&payload.content.0, length, &base.content.0)?;
+            }
+            Ok(Output {
                 payload,
                 meta: Private(header.meta),
                 event: Private(header.event),
-            }))
+            })
         };
-        ids.iter().zip(rows).map(open).collect()
+        Ok(outputs.into_iter().map(complete).collect())
+    }
+
+    fn open_payloads(
+        &mut self,
+        column: Sealed,
+        ids: impl Iterator<Item = i64>,
+    ) -> Result<Vec<Opened<(Header, Payload)>>> {
+        let (ids, (table, name)) = (Vec::from_iter(ids), column.table_and_column());
+        let select = select!([id], "SELECT {name} FROM {table} WHERE id = {id}");
+        let rows: Vec<Vec<Vec<u8>>> = self.query_each(select, each_id(&ids))?;
+        let open = |(id, mut row): (i64, Vec<_>)| self.open_payload(column, id, row.pop());
+        ids.into_iter().zip(rows).map(open).collect()
     }
 
     /// The receiver's latest reply to a delivery, if there was one.

@@ -60,7 +60,7 @@ impl Transaction<'_> {
         }
         let error = self.reason_code("SELECT error FROM deliveries WHERE id = $1", id.0)?;
         self.execute(
-            "UPDATE deliveries SET compacted = 1, order_key = NULL, error = $2, error_detail = NULL
+            "UPDATE deliveries SET compacted = 1, error = $2, error_detail = NULL
              WHERE id = $1",
             params![id, error],
         )?;

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use jiff::Timestamp;
 
+use super::duplicate_index::fingerprint;
 use super::new_message::{Identity, NewMessage};
 use crate::Transaction;
-use crate::sql::{Lock, Sql, params, select};
+use crate::sql::{Sql, params};
 use pathways_model::{DuplicateAction, Fault, Keep, MessageId, Stage};
 
 pub const DUPLICATE_CONFLICT: &str = "duplicate-conflict";
@@ -66,7 +67,7 @@ impl Claim<'_> {
 }
 
 impl Transaction<'_> {
-    /// Claims each arrival's key. The insert decides, so two copies at once yield one original.
+    /// Claims each arrival's key. Two copies at once yield one original.
     pub(crate) fn claim_identities(
         &mut self,
         arrivals: &[(MessageId, &NewMessage)],
@@ -84,35 +85,37 @@ impl Transaction<'_> {
                 content: self.hash_to_integer("content", &[&*identity.content]),
             }));
         }
-        let now = self.now();
-        let kind = "duplicate";
-        let inserted = self.changed_by_each(
-            Sql::upsert(
-                "identities (key, channel, kind, position, content, seen_at)",
-                "key",
-                "DO NOTHING",
-            ),
-            (claims.iter())
-                .map(|c| params![&c.key[..], c.channel, kind, c.message, c.content, now]),
-        )?;
+        let wanted = claims.iter().map(|it| (fingerprint(&it.key), it.message));
+        let were_free = self.take_free_keys(&Vec::from_iter(wanted))?;
+        let claims = Vec::from_iter(claims.iter().zip(were_free));
+        let granted = claims.iter().filter(|(_, was_free)| *was_free);
+        self.insert_keys(granted.map(|(claim, _)| *claim))?;
+
         let mut matches = Vec::from_iter(arrivals.iter().map(|_| IdentityMatch::New));
-        for (claim, inserted) in claims.iter().zip(inserted) {
-            matches[claim.index] = match inserted {
-                0 => self.match_taken_key(claim)?,
-                _ => claim.granted(),
+        for (claim, was_free) in claims {
+            matches[claim.index] = match was_free {
+                true => claim.granted(),
+                false => self.match_taken_key(claim)?,
             };
         }
         Ok(matches)
     }
 
+    fn insert_keys<'c>(&mut self, claims: impl Iterator<Item = &'c Claim<'c>>) -> Result<()> {
+        let now = self.now();
+        self.execute_each(
+            Sql::insert("duplicate_keys (channel, message_id, key, content, seen_at)"),
+            claims.map(|it| params![it.channel, it.message, &it.key[..], it.content, now]),
+        )
+    }
+
     fn match_taken_key(&mut self, claim: &Claim) -> Result<IdentityMatch> {
+        let holder = self.holder_of_key(fingerprint(&claim.key))?;
+        let of_holder = params![claim.channel, holder, &claim.key[..]];
         let earlier: Option<(MessageId, i64, Timestamp)> = self.query_one(
-            select!(
-                [key],
-                Lock::Update,
-                "SELECT position, content, seen_at FROM identities WHERE key = {key}"
-            ),
-            params![&claim.key[..]],
+            "SELECT message_id, content, seen_at FROM duplicate_keys
+             WHERE channel = $1 AND message_id = $2 AND key = $3",
+            of_holder.clone(),
         )?;
         if let Some((original, content, seen_at)) = earlier
             && self.is_kept(claim, original, seen_at)?
@@ -126,13 +129,12 @@ impl Transaction<'_> {
                 DuplicateAction::Skip => IdentityMatch::Conflict(original),
             });
         }
-        let Claim { key, channel, .. } = claim;
         self.execute(
-            "INSERT INTO identities (key, channel, kind, position, content, seen_at)
-             VALUES ($1, $2, 'duplicate', $3, $4, $5) ON CONFLICT (key)
-             DO UPDATE SET position = $3, content = $4, seen_at = $5",
-            params![&key[..], *channel, claim.message, claim.content, self.now()],
+            "DELETE FROM duplicate_keys WHERE channel = $1 AND message_id = $2 AND key = $3",
+            of_holder,
         )?;
+        self.insert_keys([claim].into_iter())?;
+        self.index_keys(&[(fingerprint(&claim.key), claim.message)])?;
         Ok(claim.granted())
     }
 
@@ -143,8 +145,8 @@ impl Transaction<'_> {
             Keep::Age(age) => Ok(self.now() < seen_at + age.0),
             Keep::Count(count) => {
                 let pushed_out: Option<i64> = self.query_one(
-                    "SELECT position FROM identities WHERE channel = $1 AND kind = 'duplicate'
-                     AND position > $2 AND position < $3 ORDER BY position LIMIT 1 OFFSET $4",
+                    "SELECT message_id FROM duplicate_keys WHERE channel = $1
+                     AND message_id > $2 AND message_id < $3 ORDER BY message_id LIMIT 1 OFFSET $4",
                     params![claim.channel, original, claim.message, count.max(1) - 1],
                 )?;
                 Ok(pushed_out.is_none())

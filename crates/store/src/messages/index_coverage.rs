@@ -8,6 +8,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use crate::Transaction;
 use crate::sql::params;
@@ -16,7 +17,7 @@ use pathways_model::MessageId;
 const PREFIX: &str = "indexed/";
 
 /// A setting with its path, such as `index.mrn=PID-3.1`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct IndexedPath(String);
 
 impl IndexedPath {

@@ -19,6 +19,8 @@ pub struct Stored {
     pub received_at: Timestamp,
     pub state: MessageState,
     pub fault: Option<Fault>,
+    /// Otherwise it is still in the intake journal, and its state is not known yet.
+    pub is_filed: bool,
 }
 
 impl Transaction<'_> {
@@ -29,20 +31,30 @@ impl Transaction<'_> {
         let ids = self.reserve_ids(Sequence::Message, arrivals.len())?;
         let numbered = ids.into_iter().map(MessageId).zip(arrivals.iter().copied());
         let numbered: Vec<(MessageId, &NewMessage)> = numbered.collect();
-        let matches = self.claim_identities(&numbered)?;
+        self.store_numbered(&numbered, &vec![self.now(); arrivals.len()])
+    }
+
+    /// Stores messages that have their ids, in that order, each as received at its time.
+    pub(crate) fn store_numbered(
+        &mut self,
+        numbered: &[(MessageId, &NewMessage)],
+        times: &[Timestamp],
+    ) -> Result<Vec<Stored>> {
+        let matches = self.claim_identities(numbered)?;
 
         let (mut messages, mut contents) = (Vec::new(), Vec::new());
         let (mut terms, mut catalog, mut all_stored) = (Vec::new(), Vec::new(), Vec::new());
-        for (&(id, arrival), matched) in numbered.iter().zip(&matches) {
-            let stored = self.admit(id, arrival, matched);
+        for ((&(id, arrival), matched), &time) in numbered.iter().zip(&matches).zip(times) {
+            let stored = admit(id, time, arrival, matched);
             let own_terms = self.hash_terms(&arrival.terms);
-            terms.extend(own_terms.iter().map(|term| (id, *term)));
+            terms.push((id, own_terms.clone()));
             messages.push(self.message_row(arrival, &stored, matched, own_terms)?);
             contents.push(params![id, self.seal_message(id, arrival)?]);
             if let (Some(key), MessageState::Received) = (&arrival.catalog_key, stored.state) {
                 catalog.push(params![&arrival.channel, self.hash_of_catalog_key(key), id]);
             }
             (self.count_changes).message(&arrival.channel, None, Some(stored.state));
+            self.offer_message(&stored, arrival);
             all_stored.push(stored);
         }
 
@@ -54,8 +66,8 @@ impl Transaction<'_> {
             messages,
         )?;
         self.execute_each(Sql::insert("contents (id, sealed)"), contents)?;
-        self.insert_terms(&terms)?;
-        self.note_indexed_paths(&numbered)?;
+        self.index_new_terms(&terms)?;
+        self.note_indexed_paths(numbered)?;
         self.execute_each(
             "INSERT INTO catalog (channel, key, message_id) VALUES ($1, $2, $3)
              ON CONFLICT (channel, key) DO UPDATE SET message_id = excluded.message_id
@@ -86,20 +98,11 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    fn admit(&self, id: MessageId, arrival: &NewMessage, matched: &IdentityMatch) -> Stored {
-        let (state, fault) = match (&arrival.refusal, matched) {
-            (Some(refusal), _) => (MessageState::Failed, Some(refusal.clone())),
-            (None, IdentityMatch::Conflict(original)) => {
-                (MessageState::Failed, Some(conflict_with(*original)))
-            }
-            (None, IdentityMatch::Skipped(_)) => (MessageState::Filtered, None),
-            (None, _) => (MessageState::Received, None),
-        };
-        Stored {
-            id,
-            received_at: self.now(),
-            state,
-            fault,
+    fn offer_message(&mut self, stored: &Stored, arrival: &NewMessage) {
+        if stored.state == MessageState::Received && arrival.awaited_for.is_none() {
+            let message = || arrival.to_message(stored.id, stored.received_at);
+            let offered = &mut self.memory_changes.messages;
+            (self.memory.messages).offer(offered, stored.id.0, arrival.bytes(), message);
         }
     }
 
@@ -128,5 +131,28 @@ impl Transaction<'_> {
             fault.map(|fault| Json(&fault.summary)),
             self.seal_detail(Sealed::MessageError, stored.id.0, fault)?,
         ])
+    }
+}
+
+fn admit(
+    id: MessageId,
+    received_at: Timestamp,
+    arrival: &NewMessage,
+    matched: &IdentityMatch,
+) -> Stored {
+    let (state, fault) = match (&arrival.refusal, matched) {
+        (Some(refusal), _) => (MessageState::Failed, Some(refusal.clone())),
+        (None, IdentityMatch::Conflict(original)) => {
+            (MessageState::Failed, Some(conflict_with(*original)))
+        }
+        (None, IdentityMatch::Skipped(_)) => (MessageState::Filtered, None),
+        (None, _) => (MessageState::Received, None),
+    };
+    Stored {
+        id,
+        received_at,
+        state,
+        fault,
+        is_filed: true,
     }
 }

@@ -1,6 +1,8 @@
 //! Messages: storing them as they arrive, their content, finding them, and erasing them.
 
+mod compression;
 mod content;
+mod duplicate_index;
 mod erase;
 mod identities;
 mod index_coverage;
@@ -11,10 +13,14 @@ mod records;
 mod search;
 mod senders;
 mod terms;
+mod time_range;
 mod transform_mark;
 mod transforms;
 mod unindexed;
 
+pub(crate) use compression::Compressed;
+pub use compression::CompressedOutputs;
+pub(crate) use duplicate_index::fingerprint;
 pub use identities::DUPLICATE_CONFLICT;
 pub(crate) use identities::{IdentityMatch, conflict_with};
 pub use index_coverage::{Coverage, IndexedPath};

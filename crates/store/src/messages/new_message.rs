@@ -36,13 +36,17 @@ impl NewMessage {
     }
 
     pub fn into_message(self, id: MessageId, received_at: Timestamp) -> Message {
+        self.to_message(id, received_at)
+    }
+
+    pub(crate) fn to_message(&self, id: MessageId, received_at: Timestamp) -> Message {
         Message {
             id,
             received_at,
-            seed: self.seed,
-            payload: self.payload,
-            origin: self.origin,
-            meta: self.meta,
+            seed: self.seed.clone(),
+            payload: self.payload.clone(),
+            origin: self.origin.clone(),
+            meta: self.meta.clone(),
         }
     }
 }

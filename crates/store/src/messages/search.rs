@@ -100,20 +100,10 @@ impl Transaction<'_> {
         Ok(runs)
     }
 
-    /// The ids among which the messages of the filter's time lie. Ids need not follow the clock,
-    /// which may have been set back or forward.
+    /// The ids among which the messages of the filter's time lie.
     pub(crate) fn id_range(&mut self, filter: &MessageFilter) -> Result<RangeInclusive<i64>> {
-        let time = by_time(filter);
-        // `+ 0` keeps the planner on the index of times.
-        let sql = match time.params.is_empty() {
-            true => "SELECT (SELECT MIN(id) FROM messages), (SELECT MAX(id) FROM messages)".into(),
-            false => format!(
-                "SELECT MIN(m.id + 0), MAX(m.id + 0) FROM messages m WHERE {}",
-                time.sql()
-            ),
-        };
-        let ends: Option<(Option<i64>, Option<i64>)> = self.query_one(&sql, time.params)?;
-        let (first, last) = ends.unwrap_or_default();
+        let ids = self.ids_received(filter.since, filter.until)?;
+        let (first, last) = ids.map(RangeInclusive::into_inner).unzip();
         let below = (filter.before).map_or(i64::MAX, |before| before.0.saturating_sub(1));
         Ok(first.unwrap_or(1)..=last.unwrap_or(0).min(below))
     }
@@ -146,6 +136,8 @@ impl Transaction<'_> {
         terms: &[i64],
         limit: usize,
     ) -> Result<Vec<MessageId>> {
+        let mut found = self.waiting_with_terms(terms)?;
+        found.retain(|id| ids.contains(id));
         for &term in terms {
             ids = self.query_all(
                 select!(
@@ -156,8 +148,28 @@ impl Transaction<'_> {
                 ids.iter().map(|&id| params![bucket_of(id), term, id]),
             )?;
         }
-        ids.truncate(limit);
-        Ok(ids)
+        found.extend(ids);
+        found.truncate(limit);
+        Ok(found)
+    }
+
+    fn waiting_matches(
+        &mut self,
+        filter: &MessageFilter,
+        ids: &RangeInclusive<i64>,
+        terms: &[i64],
+    ) -> Result<Vec<MessageId>> {
+        let mut waiting = self.waiting_with_terms(terms)?;
+        waiting.retain(|id| ids.contains(&id.0));
+        let (Some(last), Some(first)) = (waiting.first(), waiting.last()) else {
+            return Ok(waiting);
+        };
+        let others = within(filter, &(first.0..=last.0))
+            .and_if("m.channel = ?", filter.channel.clone())
+            .and_if("m.state = ?", filter.state);
+        let matching = self.newest(others, ALL)?;
+        waiting.retain(|id| matching.contains(id));
+        Ok(waiting)
     }
 
     pub(crate) fn newest_by_terms(
@@ -173,7 +185,7 @@ impl Transaction<'_> {
             .and_if("m.state = ?", filter.state);
         let matching = (terms.iter()).fold(matching, |all, &term| all.and(HAS_TERM, term));
         let buckets = bucket_of(MessageId(*ids.start()))..=bucket_of(MessageId(*ids.end()));
-        let (mut found, mut rarest) = (Vec::new(), None);
+        let (mut found, mut rarest) = (self.waiting_matches(filter, ids, terms)?, None);
         for (passed, bucket) in buckets.rev().enumerate() {
             if passed % BUCKETS_PER_SAMPLE == 0 {
                 rarest = self.rarest_term(bucket, terms)?;

@@ -1,4 +1,8 @@
 //! The search index: keyed hashes of the values at a channel's `index` paths.
+//!
+//! A message's own row lists its terms. Hashes are random, so each would cost the commit before an
+//! acknowledgement a page. On SQLite they therefore enter the index for many messages at once, and
+//! a search reads the lists of the few that have come since.
 
 use std::collections::BTreeSet;
 
@@ -14,8 +18,24 @@ pub type Indexed = (MessageId, Private<Vec<(String, String)>>);
 /// Messages whose ids differ only in these low bits share a bucket.
 const BUCKET_BITS: u32 = 11;
 
+/// The terms of all messages up to this one are in the index.
+const INDEXED_THROUGH: &str = "terms indexed through";
+/// The terms of so many messages wait, and no more than so many of each.
+const WAITING_MESSAGES: i64 = 128;
+const WAITING_TERMS: usize = 32;
+
 pub(crate) fn bucket_of(id: MessageId) -> i64 {
     id.0 >> BUCKET_BITS
+}
+
+/// Each message with each of its terms, in the order of the index.
+fn pairs(messages: &[(MessageId, Vec<i64>)]) -> Vec<(MessageId, i64)> {
+    let mut pairs = Vec::new();
+    for (id, terms) in messages {
+        pairs.extend(terms.iter().map(|term| (*id, *term)));
+    }
+    pairs.sort_unstable_by_key(|&(id, term)| (bucket_of(id), term, id));
+    pairs
 }
 
 impl Transaction<'_> {
@@ -30,7 +50,56 @@ impl Transaction<'_> {
         hashes
     }
 
-    pub(crate) fn insert_terms(&mut self, terms: &[(MessageId, i64)]) -> Result<()> {
+    /// Sees to the terms of messages that were just stored, in order of id.
+    pub(super) fn index_new_terms(&mut self, messages: &[(MessageId, Vec<i64>)]) -> Result<()> {
+        let through = self.terms_indexed_through()?;
+        // A large message is committed after those that took later ids.
+        let (passed, waiting) = messages.split_at(messages.partition_point(|it| it.0 <= through));
+        self.insert_terms(&pairs(passed))?;
+        let is_due = |(id, terms): &(MessageId, Vec<i64>)| {
+            id.0 - through.0 >= WAITING_MESSAGES || terms.len() > WAITING_TERMS
+        };
+        match waiting.iter().any(is_due) {
+            true => self.index_latest_terms(),
+            false => Ok(()),
+        }
+    }
+
+    pub(crate) fn index_latest_terms(&mut self) -> Result<()> {
+        let waiting = self.waiting_terms()?;
+        let Some((last, _)) = waiting.last() else {
+            return Ok(());
+        };
+        self.insert_terms(&pairs(&waiting))?;
+        self.set_fact(INDEXED_THROUGH, last.0)
+    }
+
+    /// The messages that have all of these terms and are not in the index yet, newest first.
+    pub(super) fn waiting_with_terms(&mut self, wanted: &[i64]) -> Result<Vec<MessageId>> {
+        let mut waiting = self.waiting_terms()?;
+        waiting.retain(|(_, terms)| wanted.iter().all(|term| terms.contains(term)));
+        Ok(waiting.into_iter().rev().map(|(id, _)| id).collect())
+    }
+
+    fn waiting_terms(&mut self) -> Result<Vec<(MessageId, Vec<i64>)>> {
+        let through = self.terms_indexed_through()?;
+        let rows: Vec<(MessageId, Option<Packed>)> = self.query(
+            "SELECT id, terms FROM messages WHERE id > $1 ORDER BY id",
+            params![through],
+        )?;
+        let unpack = |(id, terms): (_, Option<Packed>)| (id, terms.unwrap_or_default().0);
+        Ok(rows.into_iter().map(unpack).collect())
+    }
+
+    /// On PostgreSQL ids commit in no order, so no term waits.
+    fn terms_indexed_through(&mut self) -> Result<MessageId> {
+        match self.database.dialect().is_shared {
+            true => Ok(MessageId(i64::MAX)),
+            false => self.fact(INDEXED_THROUGH).map(MessageId),
+        }
+    }
+
+    fn insert_terms(&mut self, terms: &[(MessageId, i64)]) -> Result<()> {
         self.execute_each(
             Sql::insert("search_terms (bucket, term, message_id)"),
             (terms.iter()).map(|&(id, term)| params![bucket_of(id), term, id]),
@@ -59,6 +128,7 @@ impl Transaction<'_> {
         messages: &[Indexed],
         combine: impl Fn(&BTreeSet<i64>, BTreeSet<i64>) -> BTreeSet<i64>,
     ) -> Result<u64> {
+        self.index_latest_terms()?;
         self.lock_messages(messages.iter().map(|(id, _)| *id))?;
         let stored: Vec<Vec<Option<Packed>>> = self.query_each(
             select!(

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use jiff::Timestamp;
 
+use super::compression::CompressedOutputs;
 use crate::Transaction;
 use crate::sql::{params, row};
 use pathways_model::record::Effects;
@@ -27,6 +28,7 @@ pub struct Transformed {
     pub id: MessageId,
     pub seed: Seed,
     pub result: Result<Routed, Fault>,
+    pub compressed: CompressedOutputs,
     /// The destination whose reply a sender waits for, and until when.
     pub awaited: Option<(String, Timestamp)>,
     pub effects: Effects,

@@ -31,7 +31,8 @@ pub fn create(database: &mut dyn Database, settings: &pathways_crypto::Settings)
     let vault = Vault::new(settings, keyring, &hash_key);
 
     create_initial_tables(database)?;
-    let mut transaction = Transaction::begun(database, &vault, now);
+    let memory = Default::default();
+    let mut transaction = Transaction::begun(database, &vault, &memory, now);
     transaction.set_fact("changes", 0)?;
     let activate = "INSERT INTO storage_keys (id, active) VALUES ($1, 1)";
     transaction.execute(activate, params![&key.0[..]])?;

@@ -35,7 +35,7 @@ impl Store {
         let file = file.with_context(cannot_lock)?;
         for _ in 0..TRIES {
             match file.try_lock() {
-                Ok(()) => return Ok(self.locked(file)),
+                Ok(()) => return self.locked(file),
                 Err(TryLockError::WouldBlock) => std::thread::sleep(PAUSE),
                 Err(TryLockError::Error(error)) => return Err(error).with_context(cannot_lock),
             }
@@ -50,13 +50,14 @@ impl Store {
         )
     }
 
-    fn locked(&self, mut file: File) -> EngineLock {
+    fn locked(&self, mut file: File) -> Result<EngineLock> {
         suspension::stop_watching();
         // The file says where the store was used, so that one that was moved away is known as
         // such. A full disk may refuse this, and the store then counts as still in its place.
         let place = self.0.path.as_os_str().as_bytes();
         let _ = file.set_len(0).and_then(|()| file.write_all(place));
-        EngineLock(file)
+        self.take_over_journal()?;
+        Ok(EngineLock(file))
     }
 
     /// A lock that cannot be examined counts as held, since callers would go on to change things.

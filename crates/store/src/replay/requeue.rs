@@ -72,6 +72,7 @@ impl Transaction<'_> {
             .deliveries
             .iter()
             .map(|(planned, event_id)| NewDelivery {
+                compressed: None,
                 message,
                 planned,
                 event_id: event_id.clone(),

@@ -5,7 +5,8 @@ use jiff::Timestamp;
 
 use crate::Transaction;
 use crate::batch::BATCH_ROWS;
-use crate::sql::params;
+use crate::messages::fingerprint;
+use crate::sql::{params, select};
 use pathways_model::{Keep, MessageId};
 
 /// Which of a channel's keys have lapsed: those seen by a time, and those before a message.
@@ -36,8 +37,8 @@ impl Transaction<'_> {
             Keep::Age(age) => bound.seen_by = (self.now() - age.0).as_millisecond(),
             Keep::Count(count) => {
                 let oldest_kept = self.query_one(
-                    "SELECT position FROM identities WHERE channel = $1 AND kind = 'duplicate'
-                     ORDER BY position DESC LIMIT 1 OFFSET $2",
+                    "SELECT message_id FROM duplicate_keys WHERE channel = $1
+                     ORDER BY message_id DESC LIMIT 1 OFFSET $2",
                     params![channel, count.max(1) - 1],
                 )?;
                 bound.before = oldest_kept.unwrap_or(bound.before);
@@ -50,11 +51,12 @@ impl Transaction<'_> {
     /// repeats away.
     pub fn fence_stands(&mut self, message: MessageId, bound: KeyBound) -> Result<bool> {
         let claim = self.query_one(
-            "SELECT position, seen_at FROM messages JOIN identities ON key = fence AND position = id
+            "SELECT message_id, seen_at FROM messages m JOIN duplicate_keys k
+                 ON k.channel = m.channel AND message_id = id AND key = fence
              WHERE id = $1
              UNION ALL
-             SELECT position, seen_at FROM messages m JOIN identities i
-                 ON i.channel = m.channel AND kind = 'duplicate' AND position = duplicate_of
+             SELECT message_id, seen_at FROM messages m JOIN duplicate_keys k
+                 ON k.channel = m.channel AND message_id = duplicate_of
              WHERE id = $1",
             params![message],
         )?;
@@ -69,9 +71,8 @@ impl Transaction<'_> {
         after: MessageId,
     ) -> Result<Vec<MessageId>> {
         let oldest: Vec<(MessageId, Timestamp)> = self.query(
-            "SELECT position, seen_at FROM identities
-             WHERE channel = $1 AND kind = 'duplicate' AND position > $2
-             ORDER BY position LIMIT $3",
+            "SELECT message_id, seen_at FROM duplicate_keys WHERE channel = $1 AND message_id > $2
+             ORDER BY message_id LIMIT $3",
             params![channel, after, BATCH_ROWS],
         )?;
         let lapsed = |(message, seen_at)| bound.has_lapsed(message, seen_at).then_some(message);
@@ -80,10 +81,18 @@ impl Transaction<'_> {
 
     /// Removes lapsed keys, and says how many. One that a later message has claimed since stays.
     pub fn forget_keys(&mut self, channel: &str, claimed_by: &[MessageId]) -> Result<usize> {
-        let removed = self.changed_by_each(
-            "DELETE FROM identities WHERE channel = $1 AND kind = 'duplicate' AND position = $2",
-            claimed_by.iter().map(|message| params![channel, *message]),
+        let of_each = || claimed_by.iter().map(|message| params![channel, *message]);
+        let held: Vec<(Vec<u8>, MessageId)> = self.query_all(
+            select!(
+                [channel, message],
+                "SELECT key, message_id FROM duplicate_keys
+                 WHERE channel = {channel} AND message_id = {message}"
+            ),
+            of_each(),
         )?;
-        Ok(removed.into_iter().sum())
+        let held = held.iter().map(|(key, id)| (fingerprint(key), *id));
+        self.free_keys(&Vec::from_iter(held))?;
+        let forget = "DELETE FROM duplicate_keys WHERE channel = $1 AND message_id = $2";
+        Ok(self.changed_by_each(forget, of_each())?.into_iter().sum())
     }
 }

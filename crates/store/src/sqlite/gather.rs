@@ -6,6 +6,7 @@
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_int, c_void};
+use std::mem::take;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 use std::{ptr, slice};
@@ -14,6 +15,8 @@ use anyhow::Result;
 use rusqlite::ffi::{
     self, SQLITE_OK, sqlite3_file as File, sqlite3_io_methods as Methods, sqlite3_vfs as Vfs,
 };
+
+use super::log_file;
 
 /// SQLite's own `write` takes less than 128 KiB.
 const MAX_BYTES: usize = 120 << 10;
@@ -24,6 +27,8 @@ struct Pending {
     log: Option<*mut File>,
     writes: Vec<(i64, Range<usize>)>,
     bytes: Vec<u8>,
+    /// The part of the log that was written since the last sync.
+    unsynced: Option<Range<i64>>,
 }
 
 thread_local! {
@@ -101,7 +106,10 @@ unsafe extern "C" fn open(
         });
         // Without this property, SQLite pads a commit after its sync.
         let traits = given.xDeviceCharacteristics.unwrap_unchecked()(file);
-        if ptr::eq(given, *usual) && traits & ffi::SQLITE_IOCAP_POWERSAFE_OVERWRITE != 0 {
+        if ptr::eq(given, *usual)
+            && traits & ffi::SQLITE_IOCAP_POWERSAFE_OVERWRITE != 0
+            && log_file::has_known_layout(file, CStr::from_ptr(name))
+        {
             (*file).pMethods = own;
         }
         code
@@ -125,6 +133,9 @@ unsafe extern "C" fn write(file: *mut File, from: *const c_void, count: c_int, a
             return code;
         }
         pending.log = Some(file);
+        let end = at + i64::from(count);
+        let unsynced = pending.unsynced.get_or_insert(at..end);
+        *unsynced = unsynced.start.min(at)..unsynced.end.max(end);
         let start = pending.bytes.len();
         pending.bytes.reserve_exact(MAX_BYTES - start);
         pending.bytes.extend_from_slice(bytes);
@@ -143,8 +154,18 @@ unsafe extern "C" fn read(file: *mut File, to: *mut c_void, count: c_int, at: i6
 }
 
 unsafe extern "C" fn sync(file: *mut File, flags: c_int) -> c_int {
-    // SAFETY: the arguments are passed on as they came.
-    unsafe { after_flush(file, || usual().xSync.unwrap_unchecked()(file, flags)) }
+    let written = PENDING.with_borrow_mut(|pending| pending.as_mut()?.unsynced.take());
+    // SAFETY: `file` is an open log of a known layout, and only a commit has written anything.
+    unsafe {
+        after_flush(file, || match written {
+            Some(written) if written.start > 0 => {
+                log_file::extend(file, usual(), &written);
+                log_file::sync_data(file)
+            }
+            // The log may be a new file, and then SQLite also syncs its folder.
+            _ => usual().xSync.unwrap_unchecked()(file, flags),
+        })
+    }
 }
 
 unsafe fn after_flush(file: *mut File, next: impl FnOnce() -> c_int) -> c_int {
@@ -158,9 +179,8 @@ unsafe fn after_flush(file: *mut File, next: impl FnOnce() -> c_int) -> c_int {
 
 impl Pending {
     unsafe fn flush(&mut self, file: *mut File) -> Result<(), c_int> {
-        let Self {
-            mut writes, bytes, ..
-        } = std::mem::take(self);
+        self.log = None;
+        let (mut writes, bytes) = (take(&mut self.writes), take(&mut self.bytes));
         // The last write is the header that marks the commit. It stays last and apart, so that a
         // process that is killed meanwhile leaves no commit with pages missing.
         let last = Vec::from_iter(writes.pop());

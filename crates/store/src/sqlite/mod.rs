@@ -1,7 +1,9 @@
 //! The store on SQLite: one file, in WAL mode, synced at every commit.
 
+mod file_facts;
 mod gather;
 mod holders;
+mod log_file;
 mod open_files;
 
 use std::fs::{DirBuilder, OpenOptions};
@@ -17,6 +19,7 @@ use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags, ToSql, ffi, params_from_iter};
 use strum::VariantArray;
 
+pub use file_facts::{FileIdentity, length_of};
 pub use holders::{is_engine_writing, name_reader, name_writer};
 pub use open_files::{FileReplaced, OpenFiles};
 
@@ -27,8 +30,9 @@ use crate::sql::{Dialect, Params, Row, SQLITE, Sql, Value};
 const LOCK_POLL: Duration = Duration::from_micros(500);
 const LOCK_POLLS: i32 = 20_000;
 
-/// A commit folds the log into the database once it has so many pages.
-const LOG_PAGES: i32 = 12_000;
+/// A commit folds the log into the database once it has so many pages. An engine has a thread that
+/// does so long before.
+const LOG_PAGES: i32 = 15_000;
 /// A transaction keeps so many changed pages until its commit. Writing them early, one by one,
 /// would have a large message hold the write lock for twice as long.
 const PAGES_IN_MEMORY: i32 = 10_000;
@@ -42,11 +46,6 @@ pub fn beside(database: &Path, suffix: &str) -> PathBuf {
     let mut name = database.as_os_str().to_owned();
     name.push(suffix);
     name.into()
-}
-
-/// Side files come and go, and one that is not there has no bytes.
-pub fn length_of(file: &Path) -> u64 {
-    file.metadata().map_or(0, |file| file.len())
 }
 
 fn cause(error: &anyhow::Error) -> Option<&ffi::Error> {

@@ -2,10 +2,10 @@
 //!
 //! SQLite would go on committing to the file that it has open, which no later process will find.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::beside;
+use super::file_facts::FileIdentity;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -15,24 +15,25 @@ use super::beside;
 )]
 pub struct FileReplaced(PathBuf);
 
-/// Each file with its device and inode.
-pub struct OpenFiles(Vec<(PathBuf, Option<(u64, u64)>)>);
+pub struct OpenFiles(Vec<(PathBuf, Option<FileIdentity>)>);
 
 impl OpenFiles {
     /// A connection must have read from the database, and stay open.
     pub fn of(database: &Path) -> Self {
         let files = ["", "-wal", "-shm"].map(|suffix| beside(database, suffix));
-        Self(Vec::from(files.map(|file| (file.clone(), identity(&file)))))
+        Self(Vec::from(
+            files.map(|file| (file.clone(), FileIdentity::of(&file))),
+        ))
     }
 
     pub fn check(&self) -> Result<(), FileReplaced> {
-        match self.0.iter().find(|(file, known)| identity(file) != *known) {
+        match self
+            .0
+            .iter()
+            .find(|(file, known)| FileIdentity::of(file) != *known)
+        {
             Some((file, _)) => Err(FileReplaced(file.clone())),
             None => Ok(()),
         }
     }
-}
-
-fn identity(file: &Path) -> Option<(u64, u64)> {
-    file.metadata().ok().map(|it| (it.dev(), it.ino()))
 }

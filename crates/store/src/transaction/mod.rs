@@ -2,23 +2,64 @@
 
 mod count_changes;
 mod deferred;
+mod hand_over;
+mod ids;
 mod sealing;
+mod unindexed_keys;
 
 use anyhow::Result;
 use jiff::Timestamp;
+use parking_lot::Mutex;
 
-use crate::database::{Access, Database, Sequence};
+use crate::database::{Access, Database};
 use crate::sql::{FromRow, Params, Sql, params};
 use crate::vault::Vault;
 use count_changes::CountChanges;
 pub(crate) use deferred::Deferred;
+use hand_over::{HandOver, Offered};
+use ids::SharedIds;
 use pathways_crypto::Key;
+use pathways_model::{Message, Output};
+use unindexed_keys::KeyChanges;
+pub(crate) use unindexed_keys::{Fingerprint, UnindexedKeys};
+
+/// What a process keeps from one transaction to the next.
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub unindexed_keys: Mutex<UnindexedKeys>,
+    pub message_ids: SharedIds,
+    pub messages: HandOver<Message>,
+    pub outputs: HandOver<Output>,
+}
+
+/// What a transaction changes in that, if it commits.
+#[derive(Default)]
+pub(crate) struct MemoryChanges {
+    pub keys: KeyChanges,
+    pub messages: Offered<Message>,
+    pub outputs: Offered<Output>,
+}
+
+impl Memory {
+    fn commit(&self, changes: MemoryChanges) {
+        self.unindexed_keys.lock().commit(changes.keys);
+        self.messages.commit(changes.messages);
+        self.outputs.commit(changes.outputs);
+    }
+
+    pub fn forget_old_content(&self) {
+        self.messages.forget_old();
+        self.outputs.forget_old();
+    }
+}
 
 pub struct Transaction<'a> {
     pub(crate) database: &'a mut dyn Database,
     pub(crate) vault: &'a Vault,
     pub(crate) active_key: Option<Key>,
     pub(crate) count_changes: CountChanges,
+    pub(crate) memory: &'a Memory,
+    pub(crate) memory_changes: MemoryChanges,
     pub(crate) deferred: Deferred,
     /// The vault's, from before the snapshot was taken, or that of this transaction's own change.
     pub(crate) accounts_seen: i64,
@@ -31,23 +72,31 @@ impl<'a> Transaction<'a> {
     pub(crate) fn begin(
         database: &'a mut dyn Database,
         vault: &'a Vault,
+        memory: &'a Memory,
         access: Access,
     ) -> Result<Self> {
         let accounts_seen = vault.accounts_seen();
         let now = database.begin(access)?;
-        let mut transaction = Self::begun(database, vault, now);
+        let mut transaction = Self::begun(database, vault, memory, now);
         transaction.accounts_seen = accounts_seen;
         Ok(transaction)
     }
 
     /// Takes over the transaction that the database is in.
-    pub(crate) fn begun(database: &'a mut dyn Database, vault: &'a Vault, now: Timestamp) -> Self {
+    pub(crate) fn begun(
+        database: &'a mut dyn Database,
+        vault: &'a Vault,
+        memory: &'a Memory,
+        now: Timestamp,
+    ) -> Self {
         Self {
             now,
             database,
             vault,
             active_key: None,
             count_changes: CountChanges::default(),
+            memory,
+            memory_changes: MemoryChanges::default(),
             deferred: Deferred::default(),
             accounts_seen: 0,
             announces: false,
@@ -65,28 +114,19 @@ impl<'a> Transaction<'a> {
         }
         self.database.commit()?;
         self.committed = true;
+        self.memory.commit(std::mem::take(&mut self.memory_changes));
         self.vault.note_accounts_seen(self.accounts_seen);
         Ok(())
-    }
-
-    /// Takes ascending ids that were never given before and never will be again.
-    pub(crate) fn reserve_ids(&mut self, sequence: Sequence, count: usize) -> Result<Vec<i64>> {
-        if let Some(ids) = self.deferred.take_ids(sequence, count) {
-            return Ok(ids);
-        }
-        let ids = self.database.reserve_ids(sequence, count)?;
-        self.deferred.note_ids(sequence, &ids);
-        Ok(ids)
     }
 
     /// Ends the first run of a large write.
     pub(crate) fn undo_all_but_ids(&mut self) -> Result<Deferred> {
         self.database.rollback();
         self.database.begin(Access::Write)?;
-        (self.count_changes, self.announces) = Default::default();
-        let mut deferred = std::mem::take(&mut self.deferred);
-        for (sequence, ids) in &mut deferred.ids {
-            *ids = self.database.reserve_ids(*sequence, ids.len())?;
+        (self.count_changes, self.memory_changes, self.announces) = Default::default();
+        let deferred = std::mem::take(&mut self.deferred);
+        for (sequence, ids) in &deferred.ids {
+            self.use_up_ids(*sequence, ids.last().copied().unwrap_or(0))?;
         }
         Ok(deferred)
     }
@@ -94,6 +134,11 @@ impl<'a> Transaction<'a> {
     /// When the transaction began, by the clock that all writers share.
     pub fn now(&self) -> Timestamp {
         self.now
+    }
+
+    /// For work that belongs to an earlier time.
+    pub(crate) fn set_now(&mut self, now: Timestamp) {
+        self.now = now;
     }
 
     pub(crate) fn execute<'s>(&mut self, sql: impl Into<Sql<'s>>, params: Params) -> Result<()> {

@@ -3,32 +3,34 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::Result;
-use parking_lot::Mutex;
 
 use super::backlog::{Backlog, Size};
 use super::job::{Job, answer_all, run_all};
-use super::problems::WriterProblems;
+use super::journaling::Journaling;
+use super::watched::WatchedStore;
 use crate::database::{Sequence, retry_deadlocks};
-use crate::maintenance::{DiskFull, LastMessageNote};
+use crate::maintenance::DiskFull;
 use crate::messages::Stored;
-use crate::{LeaseLost, Store, Transaction};
+use crate::{Store, Transaction};
 use pathways_model::Panicked;
 
 pub struct Committer {
-    pub store: Store,
+    pub watched: WatchedStore,
     pub backlog: Backlog,
-    pub problems: Mutex<WriterProblems>,
-    last_message: LastMessageNote,
+    pub journaling: Journaling,
 }
 
 impl Committer {
     pub fn new(store: Store) -> Self {
         Self {
+            watched: WatchedStore::new(store),
             backlog: Backlog::default(),
-            problems: Mutex::default(),
-            last_message: LastMessageNote::of(store.path()),
-            store,
+            journaling: Journaling::default(),
         }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.watched.store
     }
 
     /// Commits the writes of one size, until the backlog is closed and has none left.
@@ -40,10 +42,10 @@ impl Committer {
 
     pub fn commit(&self, group: Vec<Job>, size: Size) {
         let commit = || {
-            let group = self.admit(group);
+            let group = self.admit(self.after_the_journal(group));
             match size {
                 Size::Small => self.commit_admitted(group),
-                Size::Large => self.store.as_large_write(|| self.commit_admitted(group)),
+                Size::Large => self.store().as_large_write(|| self.commit_admitted(group)),
             }
         };
         // A panic around the commit drops its jobs, which their callers see as errors.
@@ -54,9 +56,20 @@ impl Committer {
 
     /// Comes after the last commit of a clean stop. The note stays if it may have to show a loss.
     pub fn finish(&self) {
-        if self.store.check_files().is_ok() {
-            self.last_message.remove();
+        if self.store().check_files().is_ok() {
+            self.watched.last_message.remove();
         }
+    }
+
+    /// Messages are stored only once those in the journal are, since some may be of their channel.
+    fn after_the_journal(&self, mut group: Vec<Job>) -> Vec<Job> {
+        let has_messages = |job: &Job| matches!(job, Job::Arrivals(..));
+        if group.iter().any(has_messages)
+            && let Err(error) = self.journaling.file_all(&self.watched)
+        {
+            self.fail(group.extract_if(.., |job| has_messages(job)), &error);
+        }
+        group
     }
 
     /// Refuses new content for which the disk has no room beside the reserve.
@@ -65,11 +78,13 @@ impl Committer {
         if bytes == 0 {
             return group;
         }
-        match self.store.keep_reserve(bytes as u64) {
+        match self.store().keep_reserve(bytes as u64) {
             Err(error) if error.is::<DiskFull>() => {
                 self.fail(group.extract_if(.., |job| job.new_bytes() > 0), &error);
             }
-            kept => self.problems.lock().reserve = kept.err().map(|error| format!("{error:#}")),
+            kept => {
+                self.watched.problems.lock().reserve = kept.err().map(|error| format!("{error:#}"))
+            }
         }
         group
     }
@@ -100,29 +115,23 @@ impl Committer {
             *failed_in_a_job = true;
             let stored = run_all(group, transaction)?;
             *failed_in_a_job = false;
-            let has_log = !self.store.is_shared();
+            let has_log = !self.store().is_shared();
             let last_id = has_log.then(|| transaction.database.last_id(Sequence::Message));
             Ok((stored, last_id.transpose()?))
         };
         // On PostgreSQL, no other writer waits for this one.
-        let (stored, last_id) = match self.store.is_shared() {
-            true => self.store.write_keeping_reserve(work),
-            false => self.store.write_deferring(work),
+        let (stored, last_id) = match self.store().is_shared() {
+            true => self.store().write_keeping_reserve(work),
+            false => self.store().write_deferring(work),
         }?;
         if let Some(id) = last_id {
-            self.last_message.raise_to(id);
+            self.watched.last_message.raise_to(id);
         }
         Ok(stored)
     }
 
     fn fail(&self, jobs: impl IntoIterator<Item = Job>, error: &anyhow::Error) {
-        let reason = format!("{error:#}");
-        if error.is::<Panicked>() {
-            self.problems.lock().has_panicked = true;
-        }
-        if !error.is::<LeaseLost>() {
-            self.problems.lock().failure = Some(reason.clone());
-        }
+        let reason = self.watched.note_failure(error);
         for job in jobs {
             job.refuse(&reason);
         }

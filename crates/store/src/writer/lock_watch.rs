@@ -50,7 +50,7 @@ impl Store {
 /// Tells health who has kept writers waiting for too long, or which file is gone, until the
 /// backlog is closed.
 pub fn run(committer: &Committer) {
-    let (store, backlog) = (&committer.store, &committer.backlog);
+    let (store, backlog) = (committer.store(), &committer.backlog);
     let mut watch = LockWatch::default();
     loop {
         let intake_waits = backlog.longest_commit() > POLL_INTERVAL;
@@ -58,7 +58,8 @@ pub fn run(committer: &Committer) {
             Some(server) => (watch.poll_postgres(server, intake_waits), POLL_INTERVAL),
             None => watch.poll_sqlite(store),
         };
-        committer.problems.lock().lock = problem;
+        committer.watched.problems.lock().lock = problem;
+        store.0.memory.forget_old_content();
         if backlog.closes_within(pause) {
             return;
         }

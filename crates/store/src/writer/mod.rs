@@ -2,13 +2,17 @@
 //!
 //! One thread takes small writes and another large ones, so that an ordinary message waits for one
 //! large commit at most. PostgreSQL groups commits itself, and work that shared a transaction there
-//! would take its locks in no order, so there the threads take only arrivals.
+//! would take its locks in no order, so there the threads take only arrivals. On SQLite, a busy
+//! engine answers arrivals from the intake journal instead, which `journaling` writes.
 
 mod backlog;
 mod commit;
 mod job;
+mod journaling;
 mod lock_watch;
+mod log_watch;
 mod problems;
+mod watched;
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -22,6 +26,7 @@ use crate::{Store, Transaction};
 use backlog::Size;
 use commit::Committer;
 use job::{Job, Weight};
+pub use journaling::OnFiled;
 pub(crate) use lock_watch::LockWait;
 
 /// The result of a write, which goes on whether or not this is awaited.
@@ -36,6 +41,7 @@ struct Handle(Arc<Committer>);
 
 impl Drop for Handle {
     fn drop(&mut self) {
+        self.0.journaling.close(&self.0.backlog);
         self.0.backlog.close();
     }
 }
@@ -44,11 +50,19 @@ impl Writer {
     /// The thread that it returns ends after the others.
     pub fn start(store: Store) -> Result<(Self, JoinHandle<()>)> {
         let handle = Handle(Arc::new(Committer::new(store)));
-        let large = handle.spawn("large-writer", |committer| committer.run(Size::Large))?;
-        let watch = handle.spawn("lock-watch", lock_watch::run)?;
+        let mut others = vec![
+            handle.spawn("large-writer", |committer| committer.run(Size::Large))?,
+            handle.spawn("lock-watch", lock_watch::run)?,
+        ];
+        if !handle.0.store().is_shared() {
+            let append = |it: &Committer| it.journaling.run_appends(&it.watched, &it.backlog);
+            others.push(handle.spawn("journal", append)?);
+            others.push(handle.spawn("filer", |it| it.journaling.run_filings(&it.watched))?);
+            others.push(handle.spawn("log-watch", log_watch::run)?);
+        }
         let small = handle.spawn("writer", move |committer| {
             committer.run(Size::Small);
-            if large.join().is_ok() && watch.join().is_ok() {
+            if others.into_iter().all(|thread| thread.join().is_ok()) {
                 committer.finish();
             }
         })?;
@@ -63,10 +77,31 @@ impl Writer {
     /// queued before this returns. With no message, it waits for all that was queued before.
     pub fn store(&self, arrivals: Vec<NewMessage>) -> Answer<Vec<Stored>> {
         let (caller, answer) = oneshot::channel();
-        self.committer()
-            .backlog
-            .push(Job::Arrivals(arrivals, caller));
+        let committer = self.committer();
+        (committer.journaling).bypass(&committer.backlog, arrivals, caller);
         Box::pin(async { answer.await? })
+    }
+
+    /// As [`store`](Self::store), for a caller that needs only to know that the messages are safe.
+    /// If the answer says that they are not filed yet, `on_filed` is told when they are.
+    pub fn accept(&self, arrivals: Vec<NewMessage>, on_filed: OnFiled) -> Answer<Vec<Stored>> {
+        let committer = self.committer();
+        if committer.store().is_shared() || arrivals.is_empty() {
+            return self.store(arrivals);
+        }
+        let (caller, answer) = oneshot::channel();
+        (committer.journaling).accept(&committer.backlog, arrivals, on_filed, caller);
+        Box::pin(async { answer.await? })
+    }
+
+    /// Returns once every message that was acknowledged so far is in the database.
+    pub async fn file_journal(&self) -> Result<()> {
+        if !self.committer().journaling.has_unfiled() {
+            return Ok(());
+        }
+        let committer = self.committer().clone();
+        let file = move || committer.journaling.file_all(&committer.watched);
+        tokio::task::spawn_blocking(file).await?
     }
 
     /// Has `work` join the next commit. It is run again if another's error rolls that one back.
@@ -105,7 +140,7 @@ impl Writer {
         let (caller, answer) = oneshot::channel();
         let job = Job::work(weight, work, caller);
         let committer = self.committer().clone();
-        if committer.store.is_shared() {
+        if committer.store().is_shared() {
             tokio::task::spawn_blocking(move || committer.commit(vec![job], Size::Small));
         } else {
             committer.backlog.push(job);
@@ -117,12 +152,12 @@ impl Writer {
     /// commit counts until [`probe`](Self::probe) finds that the store works again.
     pub fn trouble(&self) -> Option<String> {
         let stall = self.committer().backlog.longest_commit();
-        self.committer().problems.lock().worst(stall)
+        self.committer().watched.problems.lock().worst(stall)
     }
 
     /// What an operator should know although messages are stored.
     pub fn warnings(&self) -> Vec<String> {
-        self.committer().problems.lock().warnings()
+        self.committer().watched.problems.lock().warnings()
     }
 
     /// Tries what storing a message takes: the active key, and room. A small commit may still fit
@@ -130,7 +165,7 @@ impl Writer {
     pub async fn probe(&self) -> Result<()> {
         let content = |transaction: &mut Transaction| transaction.write_test_content();
         self.write_sized(1, content).await?;
-        self.committer().problems.lock().failure = None;
+        self.committer().watched.problems.lock().failure = None;
         Ok(())
     }
 }

@@ -165,5 +165,6 @@ fn spawn(site: &Site, node: usize) -> Engine {
     let mut command = site.command(&["start", "--no-watch", "--node", &format!("node{node}")]);
     command.env("KEPT", ports.kept.to_string());
     command.env("BRIEF", ports.brief.to_string());
+    command.env("ONCE", ports.once.to_string());
     Engine::spawn(&mut command, ports.health)
 }

@@ -8,6 +8,7 @@ mod ledger;
 mod model;
 mod operator;
 mod receivers;
+mod repeats;
 mod senders;
 mod site;
 
@@ -72,24 +73,28 @@ fn storm(site: Site, blows: u64) {
     let mut dice = || StdRng::from_rng(&mut seeds);
     let mut nodes = Nodes::start(&site, dice());
     let is_over = AtomicBool::new(false);
-    thread::scope(|scope| {
+    let repeated = thread::scope(|scope| {
         let (site, is_over) = (&site, &is_over);
         for sender in 0..SENDERS.len() {
             let dice = dice();
             scope.spawn(move || senders::send(site, sender, dice, is_over));
         }
+        let own_dice = dice();
+        let repeating = scope.spawn(move || repeats::send(site, own_dice, is_over));
         let dice = dice();
         scope.spawn(move || {
             let _ending = Ending(is_over);
             operator::work(site, dice, is_over);
         });
-        let _ending = Ending(is_over);
+        let ending = Ending(is_over);
         for blow in (1..=blows).take_while(|_| !is_over.load(Ordering::Relaxed)) {
             nodes.strike();
             if blow % 100 == 0 {
                 println!("{blow} of {blows}");
             }
         }
+        drop(ending);
+        repeating.join().unwrap()
     });
 
     site.ledger.lock().is_calm = true;
@@ -97,6 +102,7 @@ fn storm(site: Site, blows: u64) {
     site.operate("keys rotate", DONE);
     nodes.stop();
     println!("{}", model::check(&site));
+    repeats::check(&site, &repeated);
     site.operate("doctor", DONE);
     site.operate("audit verify", DONE);
 }

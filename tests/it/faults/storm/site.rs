@@ -46,6 +46,7 @@ pub struct Site {
 pub struct Ports {
     pub kept: u16,
     pub brief: u16,
+    pub once: u16,
     pub health: u16,
 }
 
@@ -78,6 +79,7 @@ impl Site {
         let ports = |_| Ports {
             kept: free_port(),
             brief: free_port(),
+            once: free_port(),
             health: free_port(),
         };
         let site = Self {
@@ -101,6 +103,9 @@ impl Site {
                 "source:\n  type: mllp\n  listen: ${{{variable}:-{port}}}\n  maxConnections: {most}"
             )
         };
+        let skipping = "\nduplicates: { key: [MSH-10], action: skip }\n\
+                        destinations: [{ name: nowhere, type: discard }]";
+        self.write_channel("once", &(mllp("ONCE", self.nodes[0].once) + skipping));
         let brief = "\nstorage: { content: dropAfterDelivery, retention: 1s }";
         let channels = [
             ("kept", mllp("KEPT", self.nodes[0].kept)),

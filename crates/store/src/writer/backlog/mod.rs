@@ -2,7 +2,7 @@
 //!
 //! Small writes pass large ones, except that no message passes an earlier one of its channel.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
@@ -13,7 +13,7 @@ use super::job::Job;
 const MAX_JOBS_IN_A_COMMIT: usize = 512;
 const MAX_BYTES_IN_A_COMMIT: usize = 4 << 20;
 
-const MAX_SMALL_WRITE: usize = 256 << 10;
+pub const MAX_SMALL_WRITE: usize = 256 << 10;
 
 /// After a large commit, the small one that waited for it goes first, and so does the one that has
 /// gathered behind that.
@@ -107,6 +107,25 @@ impl Backlog {
     pub fn longest_commit(&self) -> Duration {
         let oldest = self.state.lock().taken_at.into_iter().flatten().min();
         oldest.map_or(Duration::ZERO, |at| at.elapsed())
+    }
+
+    /// The channels whose messages wait or are being committed, with `Large` if any of those is.
+    pub fn channels(&self) -> HashMap<String, Size> {
+        let mut channels = HashMap::new();
+        for entry in &self.state.lock().entries {
+            if let Order::InChannel(channel) = &entry.order {
+                let size = channels.entry(channel.clone()).or_insert(entry.size);
+                if entry.size == Size::Large {
+                    *size = Size::Large;
+                }
+            }
+        }
+        channels
+    }
+
+    /// Rises with each commit of small writes.
+    pub fn small_commits(&self) -> u64 {
+        self.state.lock().small_commits
     }
 
     pub fn close(&self) {
