@@ -31,13 +31,13 @@ destinations: [{{ name: lab, type: discard }}]"
     MllpClient::connect(port).send(adt("M1"));
 
     let browser = site.signed_in_as("operator");
-    browser.sees_in(".troubles", "nothing listens");
-    browser.click("Messages wait for patient");
+    browser.sees_in(".troubles", "\"patient\": nothing listens");
+    browser.click("Messages wait for a look-up");
     browser.sees_in("[data-key=Look-ups]", "patient Down http");
     browser.click("Test patient");
     browser.sees_in(".toast", "Test of patient: Failed");
     browser.visit("/messages/1");
-    browser.sees_in(".timeline", "Messages wait for patient");
+    browser.sees_in(".timeline", "Messages wait for a look-up");
 
     let answer = Response::status(200).body(format!(r#"{{"name":{},"dose":1.50}}"#, json!(NAME)));
     let _index = HttpReceiver::at(Endpoint::port(index_port), move |_, _| answer.clone());

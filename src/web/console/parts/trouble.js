@@ -51,14 +51,14 @@ export function troubleOfQueue(destination) {
  * @returns {Trouble[]}
  */
 export function troubleOfLookups({ name: channel, lookups }) {
-  return lookups.flatMap(({ name, outage }) => {
+  return lookups.flatMap(({ outage }) => {
     if (!outage) return [];
     const where = outage.node && ` on node ${outage.node}`;
     const detail = [
       sentence(outage.cause),
       ". Since ", time(outage.since), where, ". They go on in order once it answers",
     ];
-    return [{ tone: "bad", title: `Messages wait for ${name}`, detail, href: to.channel(channel) }];
+    return [{ tone: "bad", title: "Messages wait for a look-up", detail, href: to.channel(channel) }];
   });
 }
 

@@ -10,11 +10,12 @@ use crate::{Answered, Unanswered};
 use pathways_format::Reading;
 use pathways_model::{Format, Payload, Private, Sent, Size};
 
+/// The body comes early, since those who read a record look for it.
 #[derive(Serialize)]
 struct Answer<'a> {
     status: u16,
-    headers: BTreeMap<String, String>,
     body: Option<Body<'a>>,
+    headers: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -49,8 +50,8 @@ pub fn read(reply: Reply, answers: &[u16], max_size: Size) -> Answered {
     }
     let answer = Answer {
         status,
-        headers: joined(sent.headers.0),
         body,
+        headers: joined(sent.headers.0),
     };
     let json = serde_json::to_string(&answer).expect("its keys are strings");
     Ok(Private(json))
