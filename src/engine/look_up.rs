@@ -6,14 +6,20 @@ use super::metrics::labels;
 use super::outages::Question;
 use super::state::EngineState;
 use crate::config::Channel;
-use crate::lookups::{Asked, Reply, Unanswered};
+use crate::lookups::{Asked, Freshness, Reply, Unanswered};
 
 impl EngineState {
     /// Makes one attempt, which may be dropped half-way. An outage shows in the status for as long
     /// as the caller keeps asking.
-    pub(super) async fn look_up(&self, channel: &Channel, name: &str, arguments: &str) -> Reply {
+    pub(super) async fn look_up(
+        &self,
+        channel: &Channel,
+        name: &str,
+        arguments: &str,
+        freshness: Freshness,
+    ) -> Reply {
         let began = Instant::now();
-        let asked = self.lookups.ask(channel, name, arguments).await;
+        let asked = self.lookups.ask(channel, name, arguments, freshness).await;
         // An unknown name may be a message's text, and must not become a label.
         let Some(settings) = channel.lookups.get(name) else {
             return asked.reply;

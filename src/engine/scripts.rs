@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 use super::state::EngineState;
 use super::version::Version;
 use crate::config::Channel;
-use crate::lookups::Reply;
+use crate::lookups::{Freshness, Reply};
 use crate::operations::scripts::{MAX_WAIT_FOR_TURN, StoredState, learn};
 use crate::pipeline::{Finished, Progress, ReadState};
 use pathways_model::record::{Effects, Known, Lookup};
@@ -34,7 +34,7 @@ pub async fn finish<T>(
             Progress::Done(finished) => return finished,
             Progress::Asking(questions) => questions,
         };
-        let replies = ask_all(engine, &version.settings, questions).await;
+        let replies = ask_all(engine, &version.settings, questions, Freshness::MayBeCached).await;
         if let Err(outage) = learn(known, replies) {
             return failed(outage.fault);
         }
@@ -46,10 +46,11 @@ pub async fn ask_all(
     engine: &EngineState,
     channel: &Channel,
     questions: Vec<Lookup>,
+    freshness: Freshness,
 ) -> Vec<(Lookup, Reply)> {
     let mut asked = Vec::new();
     for Lookup { name, arguments } in &questions {
-        asked.push(engine.look_up(channel, name, arguments.text()));
+        asked.push(engine.look_up(channel, name, arguments.text(), freshness));
     }
     let replies = join_all(asked).await;
     questions.into_iter().zip(replies).collect()

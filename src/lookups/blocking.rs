@@ -7,6 +7,7 @@ use futures_util::future::join_all;
 use tokio::runtime::{Builder, Runtime};
 
 use super::Lookups;
+use super::open::Freshness::MayBeCached;
 use crate::config::Channel;
 use pathways_connector::{Answered as Reply, Unanswered};
 
@@ -28,7 +29,7 @@ impl BlockingLookups {
                 return vec![Err(outage); questions.len()];
             }
         };
-        let ask = |&(name, arguments)| self.lookups.ask(channel, name, arguments);
+        let ask = |&(name, arguments)| self.lookups.ask(channel, name, arguments, MayBeCached);
         let asked = runtime.block_on(join_all(questions.iter().map(ask)));
         asked.into_iter().map(|asked| asked.reply).collect()
     }

@@ -18,7 +18,7 @@ use open::OpenLookup;
 use pathways_model::{Fault, Stage};
 
 pub use blocking::BlockingLookups;
-pub use open::{Asked, test};
+pub use open::{Asked, Freshness, test};
 pub use pathways_connector::{Answered as Reply, Unanswered};
 
 /// The look-ups that have been asked. Channels share one whose name and settings are equal, and a
@@ -28,11 +28,17 @@ pub struct Lookups(Mutex<BTreeMap<String, Vec<Arc<OpenLookup>>>>);
 
 impl Lookups {
     /// Makes one attempt. `arguments` is a JSON object.
-    pub async fn ask(&self, channel: &Channel, name: &str, arguments: &str) -> Asked {
+    pub async fn ask(
+        &self,
+        channel: &Channel,
+        name: &str,
+        arguments: &str,
+        freshness: Freshness,
+    ) -> Asked {
         let Some(settings) = channel.lookups.get(name) else {
             return Err(unknown(channel, name)).into();
         };
-        let mut asked = self.open(name, settings).ask(arguments).await;
+        let mut asked = self.open(name, settings).ask(arguments, freshness).await;
         asked.reply = asked.reply.map_err(|why| why.of_lookup(name));
         asked
     }

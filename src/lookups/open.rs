@@ -20,6 +20,14 @@ const GRACE: Duration = Duration::from_millis(250);
 
 type Connector = Arc<dyn pathways_connector::Lookup>;
 
+/// Whether a question may be answered from the cache.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Freshness {
+    MayBeCached,
+    /// An operator has said `--fresh`.
+    Fresh,
+}
+
 /// How a question ended.
 pub struct Asked {
     pub reply: Answered,
@@ -60,7 +68,7 @@ impl OpenLookup {
         }
     }
 
-    pub async fn ask(&self, arguments: &str) -> Asked {
+    pub async fn ask(&self, arguments: &str, freshness: Freshness) -> Asked {
         let usable = require_usable(&self.settings);
         let arguments = match usable.and_then(|()| Arguments::read(arguments, &self.arguments)) {
             Ok(arguments) => arguments,
@@ -68,7 +76,9 @@ impl OpenLookup {
         };
         let digest = arguments.digest();
         let cached = |cache: &Mutex<Cache>| cache.lock().get(&digest, Instant::now());
-        if let Some(answer) = self.cache.as_ref().and_then(cached) {
+        if freshness == Freshness::MayBeCached
+            && let Some(answer) = self.cache.as_ref().and_then(cached)
+        {
             let (reply, is_cached) = (Ok(answer), true);
             return Asked { reply, is_cached };
         }

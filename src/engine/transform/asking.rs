@@ -11,7 +11,7 @@ use tokio::task::{JoinError, JoinSet};
 use crate::engine::scripts::ask_all;
 use crate::engine::state::EngineState;
 use crate::engine::version::Version;
-use crate::lookups::Reply;
+use crate::lookups::{Freshness, Reply};
 use crate::operations::scripts::learn;
 use pathways_model::record::{Known, Lookup};
 use pathways_model::{MessageId, Panicked};
@@ -131,9 +131,14 @@ impl Asking {
         questions: Vec<Lookup>,
     ) {
         let step = Step::Fetching(questions.len());
+        let freshness = match learned.fresh {
+            true => Freshness::Fresh,
+            false => Freshness::MayBeCached,
+        };
         self.messages.insert(id, (learned, step));
         let (engine, channel) = (engine.clone(), version.settings.clone());
-        (self.fetches).spawn(async move { (id, ask_all(&engine, &channel, questions).await) });
+        let fetch = async move { (id, ask_all(&engine, &channel, questions, freshness).await) };
+        self.fetches.spawn(fetch);
     }
 
     /// During an outage only the first message asks, less and less often.

@@ -59,3 +59,20 @@ fn questions_go_side_by_side_on_bounded_connections_and_equal_ones_share_a_reque
     // The client may open a spare one while another is on its way back to the pool.
     assert!(server.server.connections() < 12);
 }
+
+#[test]
+fn fresh_resubmission_is_not_given_the_cached_answer() {
+    let server = counting();
+    let site = Site::new(&by_key(&server, "cache: 1h"));
+    let script = r#"export default async (question, context) => {
+      const { body } = await context.lookup("peer", question);
+      if (body === 0) throw new Error("not registered yet");
+      return { body };
+    }"#;
+    site.project.write("ask.js", script);
+    let _engine = site.project.start();
+    site.failure_of(json!({ "key": "a" }));
+    let resubmit = ["failures", "resubmit", "1", "--fresh"];
+    site.project.run(&resubmit).succeeds();
+    assert_eq!(site.lab.wait_for(1)[0].json()["body"], 1);
+}

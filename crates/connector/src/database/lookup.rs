@@ -86,6 +86,8 @@ impl<D: Database> DatabaseLookup<D> {
                 let fault = Fault::new(Stage::Transform, "lookup-rejected").with_hint(hint);
                 Unanswered::Failed(fault.with_detail(refusal.in_full.0))
             }
+            // A server that allows no more connections still answers on those that it has.
+            DatabaseError::Unreachable(_) | DatabaseError::Shortage(_) => Unanswered::outage(hint),
             _ => {
                 // After a failover or a change of the tables, the others would fail alike.
                 self.idle.close_all();

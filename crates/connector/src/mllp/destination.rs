@@ -90,6 +90,10 @@ impl Client {
         Ok(content)
     }
 
+    pub(super) fn close_idle(&self) {
+        self.idle.lock().clear();
+    }
+
     async fn idle_session(&self, request: &Request) -> Option<Session> {
         loop {
             let session = self.idle.lock().pop()?;

@@ -129,7 +129,11 @@ impl Lookup for MllpLookup {
                             check `address`, and see the server's log";
                 Err(Unanswered::outage(hint))
             }
-            (ending, _) => Err(ending.into()),
+            (ending, _) => {
+                // After a failover the other connections are dead too, and would each cost a timeout.
+                self.client.close_idle();
+                Err(ending.into())
+            }
         }
     }
 
