@@ -63,3 +63,21 @@ fn every_node_knows_of_the_outage_that_one_has() {
     (site.project.run(&["status"])).says("feed: messages wait on node ");
     assert_says(&hook.wait_for(1)[0].text(), "Cause: on node ");
 }
+
+#[test]
+fn server_that_hangs_is_reported_although_the_sender_gives_up_before_the_timeout() {
+    let server = MllpReceiver::scripted(|_, _| Reply::Silence);
+    let (port, address) = (free_port(), server.address());
+    let channel = format!(
+        "source: {{ type: mllp, listen: {port}, respond: transform, respondTimeout: 3s }}
+lookups: {{ peer: {{ type: mllp, address: '{address}', message: 'MSH|^~\\&|||||||QBP', timeout: 1m }} }}
+transform: ask.js
+destinations: []"
+    );
+    let script = r#"export default (_, context) => context.lookup("peer")"#;
+    let project = Project::new().file("ask.js", script);
+    let project = project.channel("feed", &channel);
+    let engine = project.start();
+    assert_eq!(MllpClient::connect(port).send(adt("ID1")).code, "AR");
+    wait_for_outage(&engine, "no answer came");
+}
