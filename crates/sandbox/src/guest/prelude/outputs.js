@@ -52,10 +52,14 @@ export function output(body, options = {}) {
 
 /** @param {unknown} result what the transform returned */
 export function emit(result) {
-  for (const item of Array.isArray(result) ? result : [result]) {
-    if (item instanceof Labelled) emitOne(item.body, item.options);
-    else emitOne(item);
-  }
+  if (Array.isArray(result)) result.forEach(emitItem);
+  else emitItem(result);
+}
+
+/** @param {unknown} item */
+function emitItem(item) {
+  if (item instanceof Labelled) emitOne(item.body, item.options);
+  else emitOne(item);
 }
 
 /**
