@@ -7,6 +7,7 @@ mod driver;
 mod lookups;
 mod night;
 mod overview;
+mod rejected;
 mod runbook;
 mod served;
 mod signed_out;

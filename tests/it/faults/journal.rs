@@ -53,7 +53,10 @@ impl Busy {
     fn strand(&mut self, control_ids: &[&str], end: impl FnOnce(&mut Engine)) {
         let session = self.project.session();
         let all = self.control_ids.len() as i64;
-        eventually_eq(|| session.count("messages WHERE state IN ('delivered', 'filtered')"), all);
+        eventually_eq(
+            || session.count("messages WHERE state IN ('delivered', 'filtered')"),
+            all,
+        );
         self.burst();
         eventually_eq(|| self.journal_bytes().len(), 0);
         session.execute("BEGIN IMMEDIATE");
@@ -105,9 +108,8 @@ fn no_acknowledgement_leaves_before_the_journal_is_synced() {
     let answered = answer.unwrap().began;
     let of_journal = calls.iter().filter(|it| it.mentions("pathways.db-intake"));
     let earlier = Vec::from_iter(of_journal.filter(|call| call.began < answered));
-    let appends = |call: &&&Call| {
-        call.name == "pwrite64" && call.strings[1].iter().any(|byte| *byte != 0)
-    };
+    let appends =
+        |call: &&&Call| call.name == "pwrite64" && call.strings[1].iter().any(|byte| *byte != 0);
     let appended = earlier.iter().rfind(appends).unwrap().ended;
     let mut syncs = earlier.iter().filter(|it| it.name == "fdatasync");
     assert!(syncs.any(|sync| sync.began > appended && sync.ended < answered));
@@ -165,7 +167,11 @@ fn a_torn_last_frame_is_passed_over() {
     let mut busy = Busy::start("");
     busy.strand(&["A"], Engine::kill);
     let mut journal = fs::read(busy.project.path(JOURNAL)).unwrap();
-    let start = if journal[..4] == [0; 4] { journal.len() / 2 } else { 0 };
+    let start = if journal[..4] == [0; 4] {
+        journal.len() / 2
+    } else {
+        0
+    };
     let length = u32::from_be_bytes(*journal[start..].first_chunk().unwrap()) as usize + 20;
     // The start of a second frame, which names the next id.
     journal.copy_within(start..start + length / 2, start + length);

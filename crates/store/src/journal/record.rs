@@ -77,8 +77,9 @@ pub fn encode(arrivals: &[NewMessage]) -> Option<Vec<u8>> {
 }
 
 pub fn decode(mut records: Bytes) -> Result<Vec<NewMessage>> {
-    let take =
-        |records: &mut Bytes, length: usize| (length <= records.len()).then(|| records.split_to(length));
+    let take = |records: &mut Bytes, length: usize| {
+        (length <= records.len()).then(|| records.split_to(length))
+    };
     let mut arrivals = Vec::new();
     while !records.is_empty() {
         let mut next = || {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::Transaction;
 use crate::records::RunCause;
-use crate::sql::{each_id, params};
+use crate::sql::{each_id, params, select};
 use pathways_model::record::{Record, Rejection};
 use pathways_model::{Answer, Fault, MessageId, MessageState};
 
@@ -81,14 +81,18 @@ impl Transaction<'_> {
 
     /// Once a refused message is gone, its key would have a repeat acknowledged and skipped.
     pub(super) fn release_keys_of_refused(&mut self, ids: &[MessageId]) -> Result<()> {
-        self.execute_each(
-            &format!(
-                "DELETE FROM identities WHERE position = $1 AND key = (SELECT fence FROM messages
-                 WHERE id = $1 AND (state = 'rejected' AND awaited_until IS NOT NULL
-                     OR {FAILED_FOR_SENDER}))"
+        let refused: Vec<(String, MessageId)> = self.query_all(
+            select!(
+                [id],
+                "SELECT channel, id FROM messages WHERE id = {id} AND fence IS NOT NULL
+                 AND (state = 'rejected' AND awaited_until IS NOT NULL OR {FAILED_FOR_SENDER})"
             ),
             each_id(ids),
-        )
+        )?;
+        for (channel, id) in refused {
+            self.forget_keys(&channel, &[id])?;
+        }
+        Ok(())
     }
 
     /// Fails those of the messages that have not been transformed.

@@ -1,4 +1,5 @@
-//! How long duplicate keys, and so fences, stand. Only passing its bound removes a key.
+//! How long duplicate keys, and so fences, stand. A key goes when it passes its bound, or with a
+//! message whose sender was refused.
 
 use anyhow::Result;
 use jiff::Timestamp;

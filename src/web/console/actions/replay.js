@@ -71,6 +71,8 @@ export function replayMessage(message) {
       removed.length > 0 && notice("warn",
         `It failed at ${removed[0].destination}, which is no longer in the channel's file. `,
         "If that was renamed, choose its new name."),
+      message.state === "rejected" && notice("warn",
+        "Its transform rejected it. Check that its sender has not sent it again since."),
       h("fieldset", {}, h("legend", {}, "To"), boxes),
       methodFields(),
       failed.length > 0 && onlyFailedField(true),
@@ -161,8 +163,8 @@ function report({ results }) {
   }
   const outcomes = [...Map.groupBy(results, (result) => result.outcome)];
   const summary = outcomes.map(([name, all]) => `${label(name)}: ${count(all.length, "message")}`);
-  const remarks = results.flatMap(({ id, reason, notes = [] }) =>
-    [reason ?? [], notes].flat().map((text) =>
+  const remarks = results.flatMap(({ id, reason, rejected, notes = [] }) =>
+    [reason ?? [], rejected ? "its transform rejected it" : [], notes].flat().map((text) =>
       h("p", {}, h("a", { href: to.message(id) }, `Message ${id}`), ": ", sentence(text)),
     ),
   );

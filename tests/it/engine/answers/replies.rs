@@ -117,6 +117,13 @@ fn enhanced_mode_hears_of_a_rejection_in_whichever_ack_it_asks_for() {
 }
 
 #[test]
+fn a_sender_that_reads_one_ack_hears_of_a_rejection_in_that() {
+    let desk = Desk::within(Project::new(), SCRIPT, "respond: transform, ack: once", "");
+    let answer = desk.connect().send(order_with("BAD1", "2.5|||AL|AL", "X"));
+    assert_eq!(answer.code, "CR");
+}
+
+#[test]
 fn each_message_of_a_batch_has_its_own_answer() {
     let desk = Desk::start(SKIP);
     let orders = ["ID1", "BAD2", "COUNT3", "BAD2"].map(order).concat();

@@ -92,6 +92,22 @@ fn a_message_that_asks_for_no_answer_outlasts_an_outage_and_is_not_overtaken() {
 }
 
 #[test]
+fn a_sender_that_finds_every_sandbox_busy_is_asked_again() {
+    let spinning = "export default () => { for (;;) {} }";
+    let source = "respond: transform, respondTimeout: 100ms";
+    let desk = Desk::within(Project::new(), spinning, source, "limits: { time: 500ms }");
+    let sandboxes = std::thread::available_parallelism().unwrap().get().max(4);
+    let mut senders = Vec::from_iter((0..=sandboxes).map(|_| desk.connect()));
+    for sender in &mut senders {
+        sender.write(frame(order("SPINS")));
+    }
+    let codes = Vec::from_iter(senders.iter_mut().map(|sender| sender.read().code));
+    assert!(codes.iter().any(|code| code == "AR"), "{codes:?}");
+    assert!(codes.iter().all(|code| code != "AA"), "{codes:?}");
+    assert!(desk.states().iter().all(|state| state == "failed"));
+}
+
+#[test]
 fn a_kill_while_the_sender_waits_delivers_nothing_until_it_sends_again() {
     let gate = Gate::default();
     let index = slow_index(&gate);
