@@ -439,6 +439,8 @@ export type MessageResult = {
   queued?: number;
   /** Why it was refused, or how it failed. */
   reason?: string | null;
+  /** Whether its transform rejected it. */
+  rejected?: boolean;
 };
 
 export type MessageSearch = {
