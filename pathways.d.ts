@@ -33,6 +33,8 @@ interface Reply<Body = any> {
   readonly headers: Record<string, string>;
   /** Parsed if it is a JSON object or array, and otherwise text. */
   readonly body: Body;
+  /** In `context.replies`, if there were several outputs: the reply to each. The other keys are the last one's. */
+  readonly all?: readonly Reply<Body>[];
 }
 
 /** A plain object is sent as JSON. A string is text, unless it starts with an MSH segment. */

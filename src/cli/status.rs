@@ -50,6 +50,7 @@ fn text(status: &Status) -> String {
         let lookups = channel.lookups.iter();
         advice.extend(lookups.filter_map(|lookup| advice_on_lookup(&channel.name, lookup)));
         advice.extend(queues_of(channel).filter_map(advice_on_queue));
+        advice.extend(queues_of(channel).filter_map(advice_on_blocked));
     }
     parts.push(advice.join("\n"));
     parts.join("\n\n")
@@ -61,12 +62,17 @@ fn queues_of(channel: &ChannelStatus) -> impl Iterator<Item = (&String, &Destina
 
 fn queue_table(status: &Status) -> String {
     let age = |seconds| humantime::format_duration(Duration::from_secs(seconds));
-    Table::of(status.channels.iter().flat_map(queues_of))
+    let queues = || status.channels.iter().flat_map(queues_of);
+    let mut table = Table::of(queues())
         .column("DESTINATION", |(channel, it)| {
             format!("{channel}/{}", it.name)
         })
         .column("PLACE", |(_, it)| or_dash(it.index))
-        .column("STATE", |(_, it)| it.state)
+        .column("STATE", |(_, it)| it.state);
+    if queues().any(|(_, it)| it.blocked > 0) {
+        table = table.column("BLOCKED", |(_, it)| it.blocked);
+    }
+    table
         .column("PENDING", |(_, it)| it.pending)
         .column("RETRYING", |(_, it)| it.retrying)
         .column("FAILED", |(_, it)| it.failed)
@@ -126,4 +132,16 @@ fn advice_on_queue((channel, queue): (&String, &DestinationStatus)) -> Option<St
         QueueState::Removed => format!("put it back, or `pathways destination skip {name}`"),
     };
     Some(format!("{name} is {}{reason}; {remedy}", queue.state))
+}
+
+fn advice_on_blocked((channel, queue): (&String, &DestinationStatus)) -> Option<String> {
+    let (name, parents) = (format!("{channel}/{}", queue.name), &queue.waits_for);
+    (queue.blocked > 0).then(|| {
+        format!(
+            "{name}: {} blocked, waiting for {}; see `pathways deliveries --destination {name} \
+             --state blocked`",
+            queue.blocked,
+            parents.join(" and ")
+        )
+    })
 }

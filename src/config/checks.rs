@@ -4,7 +4,7 @@ use std::path::{Path, absolute};
 use std::time::Duration;
 
 use super::yaml::SettingsFile;
-use super::{Channel, Destination, DuplicateKey, Responder, suggestion};
+use super::{Channel, Destination, DuplicateKey, Responder, sequence, suggestion};
 use pathways_connector::{ChannelFacts, Findings, Replies};
 use pathways_format::properties;
 use pathways_model::{Answer, ContentPolicy, DuplicateAction, Format, Size, Span};
@@ -56,6 +56,7 @@ pub fn check(channel: &Channel, file: &mut SettingsFile) {
         check_queue(channel, destination, &place, file);
         check_loop(channel, destination, &place, file);
         check_grant(channel, destination, &place, file);
+        sequence::check(channel, destination, &place, file);
     }
 }
 

@@ -13,6 +13,7 @@ mod lookup;
 mod lookup_checks;
 mod project;
 mod schema;
+mod sequence;
 mod yaml;
 
 pub use alerts::{AlertRule, AlertSettings, Recipient};

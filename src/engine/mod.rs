@@ -8,6 +8,7 @@ mod background;
 mod cluster;
 mod intake;
 mod leases;
+mod leftovers;
 mod look_up;
 mod memory;
 pub mod metrics;

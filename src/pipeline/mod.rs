@@ -24,12 +24,12 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use crate::config::{Channel, Destination};
 pub use inspect::{index_terms, inspect};
 use pathways_format::Reading;
-use pathways_model::record::{Caller, DestinationReply, Json, Known, Replies, ReplyVerdict};
-use pathways_model::{Fault, Message, Meta, Output, Routed, SkipReason};
+use pathways_model::record::{Caller, DestinationReply, Known, Replies, ReplyVerdict};
+use pathways_model::{Fault, Message, Meta, Planned, Routed, SkipReason};
 use pathways_sandbox::{Sources, invalid_output};
 use run::Run;
 pub use session::{Finished, NoState, Progress, ReadState};
-use session::{Inputs, Session};
+use session::{GivenReplies, Inputs, Session};
 use stage::{Input, Stage};
 use tables::Tables;
 pub use tables::table_faults;
@@ -54,12 +54,11 @@ struct DestinationScripts {
     on_reply: Option<Stage>,
 }
 
-/// One of [`Routed::deferred`], with the replies that it waited for.
+/// A message's deferred deliveries to one destination, with the replies that they waited for.
 #[derive(Clone, Copy)]
 pub struct Deferred<'a> {
     pub destination: &'a str,
-    pub input: &'a Output,
-    pub place: u32,
+    pub inputs: &'a [Planned],
     pub replies: &'a Replies,
 }
 
@@ -172,13 +171,11 @@ impl Pipeline {
         deferred: Deferred<'_>,
         known: &mut Known,
         state: &Arc<dyn ReadState>,
-    ) -> Progress<Result<Vec<Output>, SkipReason>> {
-        let given = deferred.replies.iter();
-        let given = given.map(|(name, reply)| (name.clone(), replies::as_json(reply)));
-        self.in_session(known, state, given.collect(), |session| {
+    ) -> Progress<Result<Vec<Planned>, SkipReason>> {
+        self.in_session(known, state, replies::given(deferred.replies), |session| {
             let (destination, scripts) = self.destination(deferred.destination)?;
             let (run, stage) = (Run::new(self, message, session), scripts.transform.as_ref());
-            run.deferred(destination, stage, deferred.input, deferred.place)
+            run.deferred(destination, stage, deferred.inputs)
         })
     }
 
@@ -212,7 +209,7 @@ impl Pipeline {
         &self,
         known: &mut Known,
         state: &Arc<dyn ReadState>,
-        replies: BTreeMap<String, Json>,
+        replies: GivenReplies,
         work: impl FnOnce(&Arc<Session>) -> Result<T, Fault>,
     ) -> Progress<T> {
         let inputs = Inputs {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::session::GivenReplies;
 use pathways_format::{Document, Reading};
-use pathways_model::record::{DestinationReply, Json, ReplyVerdict};
+use pathways_model::record::{DestinationReply, Json, ParentReply, Replies, ReplyVerdict};
 use pathways_model::{AckCode, Content, Fault, Format, Payload};
 use pathways_sandbox::{Produced, invalid_output};
 
@@ -17,19 +18,36 @@ struct Shown<'a> {
     code: Option<AckCode>,
     headers: &'a BTreeMap<String, String>,
     body: Json,
+    /// The reply to each output, if there were several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    all: Vec<Self>,
 }
 
-pub fn as_json(reply: &DestinationReply) -> Json {
-    Json::of(&Shown {
-        status: reply.status,
-        code: reply.code,
-        headers: &reply.headers,
-        body: structured(&reply.body).unwrap_or_else(|| Json::of(&reply.body)),
-    })
+impl<'a> Shown<'a> {
+    fn of(reply: &'a DestinationReply) -> Self {
+        Self {
+            status: reply.status,
+            code: reply.code,
+            headers: &reply.headers,
+            body: structured(&reply.body).unwrap_or_else(|| Json::of(&reply.body)),
+            all: Vec::new(),
+        }
+    }
+}
+
+pub fn given(replies: &Replies) -> GivenReplies {
+    let of_parent = |(name, ParentReply { events, all }): (&String, &ParentReply)| {
+        let mut shown = Shown::of(all.last()?);
+        if all.len() > 1 {
+            shown.all = all.iter().map(Shown::of).collect();
+        }
+        Some((name.clone(), (events.clone(), Json::of(&shown))))
+    };
+    replies.iter().filter_map(of_parent).collect()
 }
 
 pub fn as_payload(reply: &DestinationReply) -> Payload {
-    json_payload(as_json(reply).text())
+    json_payload(Json::of(&Shown::of(reply)).text())
 }
 
 /// The body, if it is a JSON object or array that a script can be given.

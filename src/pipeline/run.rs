@@ -10,7 +10,9 @@ use super::{Pipeline, grant};
 use crate::config::Destination;
 use pathways_format::{Document, Reading, properties};
 use pathways_model::record::Caller;
-use pathways_model::{Fault, Message, Output, Planned, Private, Routed, SkipReason, Skipped};
+use pathways_model::{
+    Fault, InputKind, Message, Output, Planned, Private, Routed, SkipReason, Skipped, WaitsFor,
+};
 use pathways_sandbox::{Produced, invalid_output};
 
 /// The label that names an output's event.
@@ -67,41 +69,66 @@ impl<'a> Run<'a> {
                 continue;
             }
             let stage = scripts.transform.as_ref();
-            let is_deferred = stage.is_some() && !destination.after.is_empty();
-            let made = match is_deferred {
+            let waits_for = self.waits_for(destination, stage, &outputs);
+            let made = match waits_for.as_ref().is_some_and(|it| it.input.is_some()) {
                 true => inputs_for(destination, &outputs)
                     .map(|inputs| inputs.into_iter().cloned().map(Ok).collect()),
                 false => self.outputs_for(destination, stage, &outputs),
             };
             match made {
-                Ok(inputs) if is_deferred => routed.deferred.extend(plan(destination, inputs)),
-                Ok(outputs) => routed.deliveries.extend(plan(destination, outputs)),
+                Ok(made) => (routed.deliveries).extend(plan(destination, made, waits_for, 0)),
                 Err(reason) => routed.skipped.push(Skipped {
                     destination: destination.name.clone(),
                     reason,
                 }),
             }
         }
-        // It is no one delivery's failure: the whole message waits, and is transformed again.
-        let mut faults = (routed.deliveries.iter()).filter_map(|it| it.output.as_ref().err());
-        match faults.find(|fault| fault.is_host_trouble()).cloned() {
-            Some(trouble) => Err(trouble),
-            None => Ok(routed),
-        }
+        check_host(&routed.deliveries)?;
+        Ok(routed)
     }
 
-    /// What a destination gets of one input that waited for other destinations, or why that is nothing.
+    /// What a destination gets of the inputs that waited for its parents, or why that is nothing.
     pub fn deferred(
         &self,
         destination: &Destination,
         stage: Option<&Stage>,
-        input: &Output,
-        place: u32,
-    ) -> Result<Result<Vec<Output>, SkipReason>, Fault> {
-        let made = self.transform_for(destination, stage, input, place);
-        match granted(destination, made) {
-            Ok(outputs) => outputs.into_iter().collect::<Result<_, _>>().map(Ok),
-            Err(reason) => Ok(Err(reason)),
+        inputs: &[Planned],
+    ) -> Result<Result<Vec<Planned>, SkipReason>, Fault> {
+        let first = inputs.first();
+        let mut waits_for = first.and_then(|it| it.waits_for.clone());
+        let kind = waits_for.as_mut().and_then(|it| it.input.take());
+        let kind = kind.unwrap_or(InputKind::ChannelOutput);
+        let made = inputs.iter().flat_map(|input| match &input.output {
+            Ok(output) => self.transform_for(destination, stage, (output, kind), input.place),
+            Err(fault) => vec![Err(fault.clone())],
+        });
+        let first_place = first.map_or(0, |it| it.place);
+        let planned = granted(destination, made)
+            .map(|made| Vec::from_iter(plan(destination, made, waits_for, first_place)));
+        check_host(planned.as_deref().unwrap_or_default())?;
+        Ok(planned)
+    }
+
+    /// The transform of a destination with `after` runs only once its parents have replied.
+    fn waits_for(
+        &self,
+        destination: &Destination,
+        stage: Option<&Stage>,
+        outputs: &[Addressed],
+    ) -> Option<WaitsFor> {
+        let parents = WaitsFor::parents(&destination.after)?;
+        let names_it = |output: &Addressed| output.to.is_some() && output.is_for(destination);
+        Some(WaitsFor {
+            input: stage.map(|_| self.input_kind()),
+            is_named: outputs.iter().any(names_it),
+            ..parents
+        })
+    }
+
+    fn input_kind(&self) -> InputKind {
+        match self.pipeline.transform {
+            Some(_) => InputKind::ChannelOutput,
+            None => InputKind::Received,
         }
     }
 
@@ -136,8 +163,9 @@ impl<'a> Run<'a> {
         outputs: &[Addressed],
     ) -> Result<Vec<Result<Output, Fault>>, SkipReason> {
         let inputs = inputs_for(destination, outputs)?.into_iter().zip(0..);
-        let made =
-            inputs.flat_map(|(input, place)| self.transform_for(destination, stage, input, place));
+        let made = inputs.flat_map(|(input, place)| {
+            self.transform_for(destination, stage, (input, self.input_kind()), place)
+        });
         granted(destination, made)
     }
 
@@ -146,16 +174,16 @@ impl<'a> Run<'a> {
         &self,
         destination: &Destination,
         stage: Option<&Stage>,
-        output: &Output,
+        (output, kind): (&Output, InputKind),
         place: u32,
     ) -> Vec<Result<Output, Fault>> {
         let Some(stage) = stage else {
             return vec![Ok(output.clone())];
         };
         let own_reading = Reading::of(output.payload.format);
-        let (payload, reading) = match self.pipeline.transform {
-            Some(_) => (&output.payload, &own_reading),
-            None => (&self.message.payload, &*self.pipeline.channel.reading),
+        let (payload, reading) = match kind {
+            InputKind::ChannelOutput => (&output.payload, &own_reading),
+            InputKind::Received => (&self.message.payload, &*self.pipeline.channel.reading),
         };
         let input = Input {
             payload,
@@ -235,14 +263,24 @@ fn granted(
 fn plan(
     destination: &Destination,
     outputs: Vec<Result<Output, Fault>>,
+    waits_for: Option<WaitsFor>,
+    first_place: u32,
 ) -> impl Iterator<Item = Planned> {
     let planned = move |(output, place)| Planned {
         destination: destination.name.clone(),
         place,
         output,
         dry_run: destination.dry_run,
+        waits_for: waits_for.clone(),
     };
-    outputs.into_iter().zip(0..).map(planned)
+    outputs.into_iter().zip(first_place..).map(planned)
+}
+
+/// Trouble on the host is no one delivery's failure: the message waits, and is transformed again.
+fn check_host(deliveries: &[Planned]) -> Result<(), Fault> {
+    let mut faults = deliveries.iter().filter_map(|it| it.output.as_ref().err());
+    let trouble = faults.find(|fault| fault.is_host_trouble());
+    trouble.cloned().map_or(Ok(()), Err)
 }
 
 fn unless_empty<T>(

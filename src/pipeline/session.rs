@@ -10,7 +10,7 @@ use super::tables::Tables;
 use pathways_model::record::{
     Caller, Effects, Entry, Json, Known, LogLevel, Lookup, Record, Recorder, StateKey, Told,
 };
-use pathways_model::{Fault, Limits};
+use pathways_model::{EventId, Fault, Limits};
 use pathways_sandbox::{Request, Requests, invalid_output};
 
 /// The stored state, as one channel sees it.
@@ -42,13 +42,15 @@ pub struct Finished<T> {
     pub effects: Effects,
 }
 
+/// By destination: the events that it was sent, and its reply as a script gets it.
+pub type GivenReplies = BTreeMap<String, (Vec<EventId>, Json)>;
+
 pub struct Session {
     /// `None` once the run has ended.
     recorder: Mutex<Option<Recorder>>,
     tables: Arc<Tables>,
     state: Arc<dyn ReadState>,
-    /// As the script gets them, by destination.
-    replies: BTreeMap<String, Json>,
+    replies: GivenReplies,
 }
 
 /// What a run's scripts can draw on.
@@ -56,7 +58,7 @@ pub struct Inputs<'a> {
     pub known: &'a mut Known,
     pub tables: &'a Arc<Tables>,
     pub state: &'a Arc<dyn ReadState>,
-    pub replies: BTreeMap<String, Json>,
+    pub replies: GivenReplies,
 }
 
 impl Session {

@@ -46,6 +46,7 @@ pub fn render(metrics: &Metrics, status: &Status) -> String {
         }
         for queue in &each.destinations {
             let name = ("destination", queue.name.as_str());
+            deliveries(&[channel, name, ("state", "blocked")], queue.blocked);
             deliveries(&[channel, name, ("state", "pending")], queue.pending);
             deliveries(&[channel, name, ("state", "retrying")], queue.retrying);
             deliveries(&[channel, name, ("state", "failed")], queue.failed);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{ErrorSummary, EventId, Fault, MessageId, Payload, Private, Stage};
@@ -78,6 +79,16 @@ impl TryFrom<String> for Answer {
     }
 }
 
+/// What an answer is to count as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    #[serde(alias = "delivered")]
+    Deliver,
+    Retry,
+    Fail,
+}
+
 /// How a send ended. A hint never quotes the message, nor a name or URL filled from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -111,6 +122,17 @@ pub enum Ending {
         code: &'static str,
         hint: String,
     },
+    /// The destination's `onReply` script has judged the reply, or has failed on it.
+    Judged(Box<Judged>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judged {
+    /// How the send itself ended. That alone says whether the receiver may have acted.
+    pub ending: Ending,
+    pub outcome: Outcome,
+    /// Why, unless the outcome is to deliver.
+    pub fault: Fault,
 }
 
 const NOT_GRANTED: &str = "not-granted";
@@ -164,12 +186,29 @@ impl Ending {
             } => *is_partly_taken || counts_as.iter().any(|answer| answer.may_have_acted()),
             Self::Gone | Self::Unsent { .. } | Self::Unsendable { .. } => false,
             Self::Done | Self::Unclear { .. } => true,
+            Self::Judged(judged) => judged.ending.may_have_acted(),
+        }
+    }
+
+    /// How the send itself ended, whatever a script made of that.
+    pub fn unjudged(&self) -> &Self {
+        match self {
+            Self::Judged(judged) => &judged.ending,
+            ending => ending,
+        }
+    }
+
+    /// A script's reason for not counting it as delivered, with the part that may quote content.
+    pub fn judgement(&self) -> Option<&Fault> {
+        match self {
+            Self::Judged(judged) if judged.outcome != Outcome::Deliver => Some(&judged.fault),
+            _ => None,
         }
     }
 
     /// The answer as it is shown: `AE`, `404`.
     pub fn reply(&self) -> Option<String> {
-        match self {
+        match self.unjudged() {
             Self::Answered(reply) | Self::Refused { reply, .. } => Some(reply.to_string()),
             Self::Gone => Some("410".to_owned()),
             _ => None,
@@ -189,6 +228,12 @@ impl Ending {
             Self::Unsent { code, hint }
             | Self::Unclear { code, hint }
             | Self::Unsendable { code, hint } => (*code, Some(hint.as_str())),
+            Self::Judged(judged) => {
+                return ErrorSummary {
+                    reply: self.reply(),
+                    ..(*judged.fault.summary).clone()
+                };
+            }
         };
         ErrorSummary {
             reply: self.reply(),
@@ -228,7 +273,7 @@ pub struct Sent {
     pub reply: Option<Payload>,
     /// The status of an HTTP reply. Its body may give the send another ending.
     pub status: Option<u16>,
-    /// The headers of an HTTP reply, with their names in lower case. They are not stored.
+    /// The headers of an HTTP reply, with their names in lower case. They are stored sealed.
     pub headers: Private<Vec<(String, String)>>,
     pub retry_after: Option<Duration>,
     /// The entries of a FHIR batch that the receiver has taken so far. They are kept with the reply.

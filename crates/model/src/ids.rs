@@ -41,7 +41,7 @@ integer_id! {
 }
 
 /// Names an output to its receiver, and stays the same over retries and replays.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 pub struct EventId(pub String);
 
 impl fmt::Display for EventId {

@@ -26,6 +26,8 @@ mod policy;
 mod private;
 pub mod record;
 mod report;
+mod sequence;
+mod skipped;
 mod state;
 mod units;
 
@@ -41,5 +43,7 @@ pub use outcome::*;
 pub use policy::*;
 pub use private::*;
 pub use report::*;
+pub use sequence::*;
+pub use skipped::*;
 pub use state::*;
 pub use units::*;

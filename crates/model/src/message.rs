@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::record::{Rejection, Response};
-use crate::{Content, Fault, MessageId, Private};
+use crate::{
+    Content, DeliveryState, Fault, Gate, MessageId, Private, SkipReason, Skipped, Standing,
+    WaitsFor, parent_missing,
+};
 
 /// How a message's bytes are read.
 #[derive(
@@ -110,25 +112,20 @@ pub struct Planned {
     /// A fault here is the destination's own transform failing, which fails only this delivery.
     pub output: Result<Output, Fault>,
     pub dry_run: bool,
+    /// Set for a destination with `after`.
+    pub waits_for: Option<WaitsFor>,
 }
 
-/// A destination that was given nothing of a message.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Skipped {
-    pub destination: String,
-    pub reason: SkipReason,
-}
+impl Planned {
+    /// Whether `output` is only the input of a transform that runs once the parents have replied.
+    pub fn is_deferred(&self) -> bool {
+        self.waits_for.as_ref().is_some_and(|it| it.input.is_some())
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum SkipReason {
-    /// Its own transform returned nothing.
-    NoOutput,
-    /// Every output named other destinations.
-    NotRouted,
-    /// Its grant does not list the event.
-    NotGranted,
+    pub fn failed_by(self, fault: &Fault) -> Self {
+        let output = Err(fault.clone());
+        Self { output, ..self }
+    }
 }
 
 /// What a channel's transforms made of a message. With no deliveries, it is filtered.
@@ -136,8 +133,6 @@ pub enum SkipReason {
 pub struct Routed {
     pub deliveries: Vec<Planned>,
     pub skipped: Vec<Skipped>,
-    /// The inputs of destinations' transforms that run later, with the replies that they wait for.
-    pub deferred: Vec<Planned>,
     /// Why the channel's transform refused the message. It then goes nowhere.
     pub rejection: Option<Rejection>,
     /// What the channel's transform answers the sender.
@@ -145,9 +140,39 @@ pub struct Routed {
 }
 
 impl Routed {
+    /// Leaves out or fails what a destination is to get if one of its parents gets nothing. The
+    /// store does the same for real deliveries; this is for commands that only show outputs.
+    pub fn follow_parents(&mut self, destination: &str) {
+        let is_own = |it: &Planned| it.destination == destination;
+        let own = self.deliveries.iter().filter(|it| is_own(it));
+        let Some(waits_for) = own.filter_map(|it| it.waits_for.as_ref()).next() else {
+            return;
+        };
+        let standings = self.deliveries.iter().map(|it| Standing {
+            destination: &it.destination,
+            state: DeliveryState::Delivered,
+            is_set_aside: false,
+        });
+        match waits_for.gate(&Vec::from_iter(standings), &self.skipped) {
+            Gate::Skipped => {
+                self.deliveries.retain(|it| !is_own(it));
+                self.skipped.push(Skipped {
+                    destination: destination.to_owned(),
+                    reason: SkipReason::ParentSkipped,
+                });
+            }
+            Gate::Unmet(parent) => {
+                for planned in self.deliveries.iter_mut().filter(|it| is_own(it)) {
+                    (planned.output, planned.waits_for) = (Err(parent_missing(&parent)), None);
+                }
+            }
+            _ => {}
+        }
+    }
+
     /// The size of all its outputs.
     pub fn bytes(&self) -> usize {
-        let outputs = self.deliveries.iter().chain(&self.deferred);
+        let outputs = self.deliveries.iter();
         let outputs = outputs.flat_map(|planned| &planned.output);
         outputs.map(|output| output.payload.content.len()).sum()
     }

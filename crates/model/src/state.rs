@@ -23,6 +23,8 @@ named_enum! {
 
 named_enum! {
     DeliveryState {
+        /// It waits for the message's deliveries to the destinations in `after`.
+        Blocked,
         Pending,
         Retrying,
         Delivered,
@@ -50,8 +52,13 @@ named_enum! {
 }
 
 impl DeliveryState {
-    /// Whether it is still in its queue.
+    /// Whether it is yet to be sent.
     pub fn is_waiting(self) -> bool {
+        matches!(self, Self::Blocked | Self::Pending | Self::Retrying)
+    }
+
+    /// Whether the engine may be working on it, so that no replay can take its place.
+    pub fn is_on_its_way(self) -> bool {
         matches!(self, Self::Pending | Self::Retrying)
     }
 }
@@ -62,7 +69,7 @@ impl MessageState {
         let ranked = deliveries.into_iter().map(|state| match state {
             DeliveryState::Failed => (0, Self::Failed),
             DeliveryState::Retrying => (1, Self::Retrying),
-            DeliveryState::Pending => (2, Self::Queued),
+            DeliveryState::Blocked | DeliveryState::Pending => (2, Self::Queued),
             DeliveryState::Cleared => (3, Self::Cleared),
             DeliveryState::DryRun => (4, Self::DryRun),
             DeliveryState::Delivered => (5, Self::Delivered),
@@ -83,6 +90,7 @@ mod tests {
             (DeliveryState::Delivered, MessageState::Delivered),
             (DeliveryState::DryRun, MessageState::DryRun),
             (DeliveryState::Cleared, MessageState::Cleared),
+            (DeliveryState::Blocked, MessageState::Queued),
             (DeliveryState::Pending, MessageState::Queued),
             (DeliveryState::Retrying, MessageState::Retrying),
             (DeliveryState::Failed, MessageState::Failed),

@@ -49,6 +49,7 @@ fn text(trials: &[Trial]) -> String {
                 SkipReason::NoOutput => "its transform returned nothing",
                 SkipReason::NotRouted => "every output names other destinations",
                 SkipReason::NotGranted => "its grant does not list this event",
+                SkipReason::ParentSkipped => "a destination in its `after` is given nothing",
             };
             let (destination, reason) = (&skipped.destination, skipped.reason);
             lines.push(format!("{destination}: skipped ({reason}): {why}"));

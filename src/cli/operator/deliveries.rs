@@ -83,9 +83,10 @@ fn table(deliveries: &[Delivery]) -> String {
         .column("ID", |it| it.id)
         .column("MESSAGE", |it| it.message_id)
         .column("DESTINATION", Delivery::queue)
-        .column("STATE", |it| match it.superseded {
-            true => format!("{} (superseded)", it.state),
-            false => it.state.to_string(),
+        .column("STATE", |it| match it.state {
+            state if it.superseded => format!("{state} (superseded)"),
+            DeliveryState::Blocked => format!("blocked (after {})", it.after.0.join(", ")),
+            state => state.to_string(),
         })
         .column("QUEUED", |it| it.queued_at)
         .column("ATTEMPTS", |it| it.attempts)

@@ -30,6 +30,8 @@ pub struct Measurement {
     pub stopped: Option<QueueState>,
     /// The look-up for which the channel's messages wait.
     pub lookup: Option<String>,
+    /// The destinations that the queue waits for, if it has only blocked deliveries.
+    pub waits_for: Vec<String>,
     /// For a source, a look-up or the database, the seconds for which it has worked.
     pub up_for: Option<u64>,
     /// A message has come since the last reading.
@@ -264,14 +266,16 @@ impl Measurements {
             measurement.value = count(states, DeliveryState::Failed);
             return Ok(measurement);
         }
-        let depth = count(states, DeliveryState::Pending) + count(states, DeliveryState::Retrying);
-        if depth == 0 {
+        let counts = states.into_iter().flatten();
+        let waiting = counts.filter(|(state, _)| state.is_waiting());
+        let depth: u64 = waiting.map(|(_, count)| count).sum();
+        let Some(states) = states.filter(|_| depth > 0) else {
             return Ok(measurement);
-        }
-        let (queued_at, error) = transaction.oldest_waiting(queue)?.unzip();
+        };
+        let backlog = transaction.backlog(queue, states)?;
         if watch.kind != AlertKind::QueueAge {
             measurement.value = depth;
-        } else if let Some(queued_at) = queued_at {
+        } else if let Some(queued_at) = backlog.since {
             let fresh = Elapsed::new(queued_at, transaction.now());
             let head = self.heads.entry(queue.clone()).or_insert(fresh);
             if head.since != queued_at {
@@ -282,7 +286,10 @@ impl Measurements {
         if measurement.value >= watch.limit {
             let state = transaction.queue_status(queue)?.state;
             measurement.stopped = (state != QueueState::Active).then_some(state);
-            measurement.cause = error.flatten().map(|error| error.to_string());
+            measurement.cause = backlog.error.map(|error| error.to_string());
+            if depth == count(Some(states), DeliveryState::Blocked) {
+                measurement.waits_for = backlog.waits_for;
+            }
         }
         Ok(measurement)
     }

@@ -51,6 +51,15 @@ fn next_step(watch: &Watch, measurement: &Measurement) -> String {
         (AlertKind::QueueDepth | AlertKind::QueueAge, Some(state)) => format!(
             "The destination is {state}, so nothing is sent. `pathways status` says how to go on."
         ),
+        (AlertKind::QueueDepth | AlertKind::QueueAge, None)
+            if !measurement.waits_for.is_empty() =>
+        {
+            format!(
+                "Its deliveries are blocked until {} has taken their messages. `pathways status` \
+                 says why that has not. Nothing is lost meanwhile.",
+                measurement.waits_for.join(" and ")
+            )
+        }
         (AlertKind::QueueDepth | AlertKind::QueueAge, None) => format!(
             "Check the receiver with `pathways destination test {subject}`. Once it works, \
              `pathways destination resume {subject}` tries at once. Nothing is lost meanwhile."

@@ -201,12 +201,13 @@ impl Exchange {
         if let Err(error) = recorded.await {
             self.intake.unavailable(&error);
         }
+        self.sender.wake_children();
         Ok(answer)
     }
 }
 
 fn disposition(attempt: &Attempt, body: Option<Payload>) -> Disposition {
-    let answer = match &attempt.sent.ending {
+    let answer = match attempt.sent.ending.unjudged() {
         Ending::Refused {
             reply: Answer::Status(_),
             counts_as,

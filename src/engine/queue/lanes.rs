@@ -16,6 +16,8 @@ use pathways_model::{DeliveryId, Payload};
 use pathways_store::Transaction;
 use pathways_store::queues::Waiting;
 
+/// How far to look past deliveries that must wait, for others that need not.
+pub const LOOK_AHEAD: usize = 1024;
 /// A message that names more values than this waits for all others.
 const MAX_LANES: usize = 64;
 /// Messages are read in groups of no more bytes than this.

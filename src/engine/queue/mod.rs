@@ -2,8 +2,12 @@
 //!
 //! A `worker` claims a `window` of deliveries in one commit and sends them back to back. Beside the
 //! sends, each `step` records the `unrecorded` outcomes and claims more. `lanes` keep the order.
+//! A destination with `after` also has its `admission`, which puts what is `released` in the queue.
 
+mod admission;
 mod lanes;
+mod on_reply;
+mod released;
 mod sender;
 mod step;
 #[cfg(test)]
@@ -15,6 +19,7 @@ mod worker;
 use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::leases::LeaseGuard;
 use super::state::EngineState;
@@ -31,8 +36,22 @@ pub async fn run(
     let sender = Arc::new(DeliverySender::new(engine.clone(), destination.clone()));
     let queue = &destination.queue;
     let (lease, channel) = (format!("queue/{queue}"), Some(queue.channel.as_str()));
-    let work = |guard| take_over_and_send(sender.clone(), guard);
+    let work = |guard| admit_and_send(sender.clone(), guard);
     engine.leases.while_held(lease, channel, &stop, work).await;
+}
+
+async fn admit_and_send(sender: Arc<DeliverySender>, guard: LeaseGuard) {
+    let (engine, destination) = (sender.engine.clone(), sender.destination.clone());
+    // It has a task of its own, so that its transforms hold up no send.
+    let admitting = tokio::spawn(admission::run(engine, destination, guard.clone()));
+    let admitting = async {
+        if let Err(error) = AbortOnDropHandle::new(admitting).await
+            && let Ok(panic) = error.try_into_panic()
+        {
+            std::panic::resume_unwind(panic);
+        }
+    };
+    tokio::join!(admitting, take_over_and_send(sender, guard));
 }
 
 async fn take_over_and_send(sender: Arc<DeliverySender>, guard: LeaseGuard) {

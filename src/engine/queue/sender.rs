@@ -13,10 +13,11 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::histogram::Histogram;
 
 use super::lanes::KnownLanes;
+use super::on_reply::Judging;
 use crate::engine::metrics::labels;
 use crate::engine::restart::panic_if_a_test_asks;
 use crate::engine::state::EngineState;
-use crate::engine::version::OpenDestination;
+use crate::engine::version::{OpenDestination, WAIT_FOR_LATE_REFUSAL};
 use crate::pipeline::{self, grant};
 use pathways_connector::{Destination, Incoming, Outgoing, Shortage};
 use pathways_model::{
@@ -136,15 +137,29 @@ impl DeliverySender {
         let (started_at, began) = (Timestamp::now(), Instant::now());
         let (sent, hop): (Sent, _) = match (prepared, &self.destination.connector) {
             (Ok(Ready::Outgoing(outgoing)), Some(connector)) => {
-                let timeout = self.destination.config.settings.timeout.0;
-                (send(&**connector, &outgoing, timeout).await, None)
+                let settings = &self.destination.config.settings;
+                let mut sent = send(&**connector, &outgoing, settings.timeout.0).await;
+                if settings.on_reply.is_some() {
+                    let judging = Judging {
+                        engine: &self.engine,
+                        queue: &self.destination.queue,
+                        delivery,
+                        message,
+                        meta: &outgoing.meta,
+                        patience: number.is_none().then_some(settings.timeout.0),
+                    };
+                    sent = Box::pin(judging.judge(sent)).await;
+                }
+                (sent, None)
             }
             (Ok(Ready::Outgoing(_)), None) => unreachable!("only a hop has no connector"),
             (Ok(Ready::Hop(arrival)), _) => (Ending::Done.into(), Some(arrival)),
             (Err(ending), _) => (ending.into(), None),
         };
+        let delays_children = self.destination.config.is_parent && sent.may_yet_be_refused;
         let attempt = Attempt {
             verdict: self.judge(&sent, number),
+            delays_children: delays_children.then_some(WAIT_FOR_LATE_REFUSAL),
             delivery,
             message,
             started_at,
@@ -154,6 +169,15 @@ impl DeliverySender {
         };
         self.report(&attempt);
         attempt
+    }
+
+    /// Tells the destinations that go after this one that outcomes have been committed.
+    pub fn wake_children(&self) {
+        if self.destination.config.is_parent
+            && let Some(channel) = self.engine.channel(&self.destination.queue.channel)
+        {
+            channel.wake_children();
+        }
     }
 
     fn judge(&self, sent: &Sent, number: Option<u32>) -> Verdict {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use tokio::time::Instant;
 
-use super::lanes::{Lanes, Order, has_lanes};
+use super::lanes::{LOOK_AHEAD, Lanes, Order, has_lanes};
 use super::sender::{DeliverySender, PANIC_HINT, Ready};
 use super::window::Claim;
 use pathways_format::properties;
@@ -18,9 +18,6 @@ use pathways_model::{
 };
 use pathways_store::queues::{Advance, AdvanceResult, Waiting};
 use pathways_store::{Opened, Transaction};
-
-/// With lanes, how far past blocked deliveries a worker looks for others.
-const LOOK_AHEAD: usize = 1024;
 
 pub struct Request {
     /// What to record and what is held. The step fills in what is wanted.

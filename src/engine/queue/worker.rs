@@ -20,6 +20,7 @@ use super::unrecorded::Unrecorded;
 use super::window::Window;
 use crate::engine::leases::LeaseGuard;
 use crate::engine::transform::BATCH_INTERVAL;
+use crate::engine::version::WAIT_FOR_LATE_REFUSAL;
 use pathways_model::{ContentPolicy, DeliveryId, Verdict};
 use pathways_store::deliveries::Attempt;
 use pathways_store::queues::{Advance, AdvanceResult, QueueToken, SendLog};
@@ -29,9 +30,6 @@ const WINDOW_BYTES: usize = 4 << 20;
 
 /// How long a success may wait to be recorded, so that it can share the commit of the next claim.
 const RECORD_DELAY: Duration = BATCH_INTERVAL.saturating_mul(2);
-
-/// Where recording a success erases the content, how long to wait for a late refusal first.
-const WAIT_FOR_LATE_REFUSAL: Duration = Duration::from_millis(500);
 
 const LEASE_RETRY: Duration = Duration::from_millis(250);
 
@@ -62,9 +60,15 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(sender: Arc<DeliverySender>, token: QueueToken, log: SendLog) -> Self {
-        let size = sender.engine.operator.project.storage.window as usize;
+        let config = &sender.destination.config;
+        let concurrency = config.settings.concurrency.get() as usize;
+        let mut size = sender.engine.operator.project.storage.window as usize;
+        // A kill loses the replies that are not committed, and their sends are then repeated.
+        if config.reply_is_needed {
+            size = size.min(concurrency);
+        }
         Self {
-            claim_limit: sender.destination.config.settings.concurrency.get() as usize,
+            claim_limit: concurrency,
             sender,
             token,
             log,
@@ -155,7 +159,8 @@ impl Worker {
         // empty.
         let is_hop = self.sender.destination.connector.is_none();
         let is_running_low = self.has_backlog && self.window.open() <= attempts;
-        let must_record_now = attempts > 0 && (is_hop || is_running_low);
+        let is_parent = self.sender.destination.config.is_parent;
+        let must_record_now = attempts > 0 && (is_hop || is_parent || is_running_low);
         self.should_poll || must_record_now
     }
 
@@ -246,7 +251,11 @@ impl Worker {
 
     fn forget_recorded(&mut self) {
         let mut hopped = false;
-        for attempt in self.unrecorded.committed() {
+        let attempts = self.unrecorded.committed();
+        if !attempts.is_empty() {
+            self.sender.wake_children();
+        }
+        for attempt in attempts {
             hopped |= attempt.hop.is_some();
             if let Some(slot) = self.window.recorded()
                 && attempt.verdict != Verdict::Delivered
@@ -264,7 +273,11 @@ impl Worker {
     fn on_send_done(&mut self, attempt: Attempt) {
         let slot = self.window.finish(attempt.delivery);
         if let (Verdict::Delivered, Some(slot)) = (attempt.verdict, slot) {
-            (self.log).note_delivered(slot, attempt.delivery, attempt.started_at, attempt.duration);
+            // The note holds no reply, so it cannot stand in for the commit where one is needed.
+            if !self.sender.destination.config.reply_is_needed {
+                let (id, at) = (attempt.delivery, attempt.started_at);
+                self.log.note_delivered(slot, id, at, attempt.duration);
+            }
             self.claim_limit = self.claim_limit.saturating_add(2);
             self.record_at
                 .get_or_insert_with(|| Instant::now() + RECORD_DELAY);

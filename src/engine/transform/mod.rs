@@ -15,6 +15,7 @@ use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
 use super::leases::LeaseGuard;
+use super::leftovers;
 use super::scripts::wait_for_turn;
 use super::state::EngineState;
 use super::version::RunningChannel;
@@ -156,7 +157,8 @@ impl TransformStage {
     }
 
     /// Says whether all were committed. The others have lost a race for state.
-    async fn commit(&self, guard: &LeaseGuard, transformed: Vec<Transformed>) -> Result<bool> {
+    async fn commit(&self, guard: &LeaseGuard, mut transformed: Vec<Transformed>) -> Result<bool> {
+        leftovers::keep_behind(&self.engine, &self.channel.current(), &mut transformed).await?;
         let (lease, channel, turn) = (guard.lease.clone(), self.channel.clone(), self.turn);
         let bytes = transformed.iter().map(Transformed::bytes).sum();
         let transformed = Arc::new(transformed);

@@ -7,6 +7,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::report;
+use crate::engine::leftovers;
 use crate::engine::scripts::{finish, wait_for_turn};
 use crate::engine::state::EngineState;
 use crate::engine::version::Version;
@@ -50,7 +51,7 @@ pub async fn transform_now(
             tokio::time::sleep(TROUBLE_RETRY).await;
             continue;
         }
-        let done = Transformed {
+        let mut done = Transformed {
             id: message.id,
             seed: message.seed.clone(),
             result,
@@ -59,6 +60,7 @@ pub async fn transform_now(
             effects,
             fresh: false,
         };
+        leftovers::keep_behind(engine, version, std::slice::from_mut(&mut done)).await?;
         match commit(engine, name, turn, done).await? {
             Some(committed) => return Ok(Some(committed)),
             None => wait_for_turn(engine, turn).await,

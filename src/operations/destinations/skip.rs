@@ -30,7 +30,8 @@ pub struct SkippedDelivery {
     pub message_id: MessageId,
 }
 
-/// With `only`, that delivery is skipped if it is at the head, and nothing else is. `seen` is the
+/// With `only`, that delivery is skipped if it is at the head or blocked, and nothing else is.
+/// `seen` is the
 /// state that the operator was shown; the skip is refused if that has changed. `progress` is told
 /// how many are skipped, and of how many.
 pub fn skip(
@@ -60,14 +61,19 @@ pub fn skip(
             transaction.interrupt_queue(queue)?;
             let mut ids = transaction.queue_head(queue, size)?;
             ids.retain(|id| only.is_none_or(|only| only == *id));
+            if ids.is_empty() {
+                ids = transaction.outside_queue_to_skip(queue, only, size)?;
+            }
             fail_deliveries(transaction, operator, queue, &ids)
         })?;
         head = head.or(failed.first().copied());
         skipped += failed.len() as u64;
-        if failed.len() < BATCH {
+        if !takes_all || failed.is_empty() {
             break;
         }
-        progress(skipped, backlog);
+        if failed.len() >= BATCH {
+            progress(skipped, backlog);
+        }
     }
     let Some(head) = head else {
         operator.record(operator.entry(ACTION, "refused").queue(queue))?;

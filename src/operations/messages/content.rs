@@ -1,5 +1,7 @@
 //! A message's content as an operator is shown it: what came, what went, and what its scripts did.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -36,7 +38,7 @@ pub struct MessageContent {
 pub struct OutputContent {
     pub delivery_id: DeliveryId,
     pub destination: String,
-    /// Null if the destination's transform failed, or if it is damaged.
+    /// Null if the destination's transform failed or has yet to run, or if it is damaged.
     pub body: Option<String>,
     pub body_encoding: Option<Encoding>,
     #[schema(value_type = Object)]
@@ -44,6 +46,9 @@ pub struct OutputContent {
     /// The receiver's latest reply.
     pub reply: Option<String>,
     pub reply_encoding: Option<Encoding>,
+    /// The status and the headers of that reply, if it came over HTTP.
+    pub reply_status: Option<u16>,
+    pub reply_headers: BTreeMap<String, String>,
     pub error: Option<String>,
 }
 
@@ -78,10 +83,11 @@ impl OutputContent {
     fn read(transaction: &mut Transaction, delivery: &Delivery) -> Result<Self> {
         let output = transaction.load_outputs(&[delivery.id])?.pop();
         let output = output.and_then(Result::ok);
-        let reply = transaction.load_reply(delivery.id)?.and_then(Result::ok);
+        let stored = transaction.load_reply(delivery.id)?.and_then(Result::ok);
+        let stored = stored.unwrap_or_default();
         let body = output.as_ref().map(|it| for_display(&it.payload, None));
         let (body, body_encoding) = body.unzip();
-        let (reply, reply_encoding) = reply.map(|reply| for_display(&reply, None)).unzip();
+        let (reply, reply_encoding) = stored.body.map(|it| for_display(&it, None)).unzip();
         Ok(Self {
             delivery_id: delivery.id,
             destination: delivery.destination.clone(),
@@ -90,6 +96,8 @@ impl OutputContent {
             meta: output.map(|output| output.meta.0).unwrap_or_default(),
             reply,
             reply_encoding,
+            reply_status: stored.status,
+            reply_headers: stored.headers.0,
             error: (transaction.delivery_error_text(delivery.id)?).map(|text| text.0),
         })
     }

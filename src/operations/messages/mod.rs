@@ -16,7 +16,7 @@ use utoipa::ToSchema;
 use super::operator::{Operator, Refusal};
 use super::page::page;
 use crate::config::Channels;
-pub use content::MessageContent;
+pub use content::{MessageContent, OutputContent};
 pub use encoding::{Encoding, for_display};
 use pathways_model::MessageId;
 use pathways_store::audit::Entry;

@@ -173,7 +173,7 @@ impl ShownEntry {
                 ..Self::new(EntryKind::Table, format!("table {name}"))
             },
             Question::State(key) => Self::on_state(EntryKind::State, key, "get"),
-            Question::Reply { destination } => {
+            Question::Reply { destination, .. } => {
                 Self::new(EntryKind::Reply, format!("reply of {destination}"))
             }
         }

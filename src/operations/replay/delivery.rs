@@ -83,7 +83,7 @@ pub fn operation(operator: &Operator, name: &str) -> Result<Operation> {
         let work = job.ok_or_else(missing)?.work;
         let state = match work.ended_as {
             Some(state) => Some(state),
-            None => transaction.delivery_state(work.delivery)?,
+            None => transaction.state_of_replay(&work)?,
         };
         let state = match state {
             Some(DeliveryState::Delivered) => OperationState::Succeeded,
@@ -116,6 +116,7 @@ fn try_replay(planner: &Planner, id: DeliveryId, seen: Option<DeliveryState>) ->
     check_sendable(&message)?;
     let current = current_delivery(id, &original, &message)?;
     seen.map_or(Ok(()), |seen| check_unchanged(id, seen, &current))?;
+    ensure!(current.state != DeliveryState::Blocked, Obstacle::Blocked);
     if planner.stored_delivery(&channel, &current)?.dry_run && !current.state.is_waiting() {
         let text = format!("delivery {id}: refused: {queue} has `dryRun`, and sends nothing");
         bail!(RefusalKind::Conflict.because("connection_inactive", text));

@@ -22,6 +22,11 @@ pub enum Obstacle {
          --only-failed, or take them out with `pathways destination skip`"
     )]
     DeliveriesPending(String),
+    #[error(
+        "it is blocked, and goes by itself once the destinations in its `after` have the message; \
+         replay the delivery that it waits for"
+    )]
+    Blocked,
     #[error("its channel \"{0}\" is no longer configured")]
     ChannelRemoved(String),
     #[error("{}", Refusal::outdated(.0))]

@@ -9,7 +9,7 @@ use super::retransform::partly_replayed;
 use super::targets::is_still_due_to;
 use crate::config::Channel;
 use crate::pipeline::grant;
-use pathways_model::Planned;
+use pathways_model::{DeliveryState, Planned, WaitsFor};
 use pathways_store::replay::{AffectedDestinations, CurrentDelivery, MessageSnapshot, Requeue};
 
 impl Planner {
@@ -25,7 +25,9 @@ impl Planner {
         let (mut replaced, mut deliveries) = (Vec::new(), Vec::new());
         let mut left_out = Vec::new();
         for delivery in &snapshot.deliveries {
-            if !affected.includes(&delivery.destination) || !chosen(delivery) {
+            // One that is blocked goes by itself, once its parents have the message.
+            let is_blocked = delivery.state == DeliveryState::Blocked;
+            if !affected.includes(&delivery.destination) || !chosen(delivery) || is_blocked {
                 continue;
             }
             match Obstacle::catch(self.stored_delivery(channel, delivery))? {
@@ -81,6 +83,10 @@ impl Planner {
             place: delivery.place,
             output: Ok(output),
             dry_run: destination.dry_run,
+            waits_for: WaitsFor::parents(&destination.after).map(|parents| WaitsFor {
+                is_named: true,
+                ..parents
+            }),
         })
     }
 }

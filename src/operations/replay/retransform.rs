@@ -151,7 +151,13 @@ impl Planner {
             None => {
                 let pipeline = self.pipeline(channel)?;
                 let occasion = recall.occasion(&affected, purpose);
-                (self.rerunner).route(&pipeline, channel, &message, &occasion)?
+                let mut rerun = (self.rerunner).route(&pipeline, channel, &message, &occasion)?;
+                // A parent that is sent the message again has yet to reply.
+                let is_settled = |parent: &str| !affected.includes(parent);
+                let scripts = (&*pipeline, &**channel);
+                (self.rerunner)
+                    .follow_replies(scripts, &message, &occasion, &mut rerun, is_settled)?;
+                rerun
             }
         };
         let seed = match purpose {
@@ -202,7 +208,7 @@ impl Planner {
     ) -> Result<Requeue> {
         let replaced = (snapshot.deliveries.iter())
             .filter(|delivery| affected.includes(&delivery.destination))
-            .filter(|delivery| !delivery.state.is_waiting());
+            .filter(|delivery| !delivery.state.is_on_its_way());
         let store = &self.operator.store;
         Ok(Requeue {
             replaced: replaced.map(|delivery| delivery.id).collect(),

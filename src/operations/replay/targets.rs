@@ -26,7 +26,7 @@ impl Targets {
     ) -> Result<AffectedDestinations, Obstacle> {
         let affected = self.choose(message, channel)?;
         let waiting = (message.deliveries.iter())
-            .filter(|delivery| delivery.state.is_waiting())
+            .filter(|delivery| delivery.state.is_on_its_way())
             .map(|delivery| delivery.destination.as_str())
             .filter(|destination| affected.includes(destination));
         let waiting = Vec::from_iter(BTreeSet::from_iter(waiting));
@@ -49,7 +49,15 @@ impl Targets {
             return Err(Obstacle::UnknownDestination(unknown.clone()));
         }
         names.retain(|name| self.to.is_empty() || self.to.contains(name));
-        names.retain(|name| !self.only_failed || has_failed(message, name));
+        if self.only_failed {
+            let failed = names.iter().filter(|name| has_failed(message, name));
+            let failed = Vec::from_iter(failed.cloned());
+            // What is blocked behind a failure has been sent nothing, and gets today's outputs too.
+            let behind =
+                BTreeSet::from_iter(failed.iter().flat_map(|it| channel.descendants_of(it)));
+            let is_behind = |name: &str| behind.contains(name) && is_blocked(message, name);
+            names.retain(|name| failed.contains(name) || is_behind(name));
+        }
         if names.is_empty() {
             return Err(Obstacle::NothingFailed);
         }
@@ -61,6 +69,11 @@ fn has_failed(message: &MessageSnapshot, destination: &str) -> bool {
     let mut own = (message.deliveries.iter()).filter(|d| d.destination == destination);
     own.any(|delivery| delivery.state == DeliveryState::Failed)
         || is_still_due_to(message, destination)
+}
+
+fn is_blocked(message: &MessageSnapshot, destination: &str) -> bool {
+    let mut own = (message.deliveries.iter()).filter(|d| d.destination == destination);
+    own.any(|delivery| delivery.state == DeliveryState::Blocked)
 }
 
 /// Whether the message failed before this destination was given any output.

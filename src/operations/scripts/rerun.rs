@@ -28,7 +28,7 @@ pub enum Hindrance {
 
 /// One is kept for a whole command, so that its look-ups share their connections.
 pub struct Rerunner {
-    store: Store,
+    pub(super) store: Store,
     lookups: BlockingLookups,
 }
 
@@ -112,7 +112,7 @@ impl Rerunner {
         match pipeline.route(message, Some(destinations), &mut known, &state) {
             Progress::Done(Finished {
                 result: Ok(routed), ..
-            }) => !routed.deliveries.is_empty() || !routed.deferred.is_empty(),
+            }) => !routed.deliveries.is_empty(),
             _ => true,
         }
     }
@@ -143,7 +143,7 @@ impl Rerunner {
         }
     }
 
-    fn stored_runs(&self, message: &Message, fresh: bool) -> Result<Vec<RecordedRun>> {
+    pub(super) fn stored_runs(&self, message: &Message, fresh: bool) -> Result<Vec<RecordedRun>> {
         match self.store.read(|t| t.load_runs(message.id))? {
             Ok(runs) => Ok(runs),
             Err(_) if fresh => Ok(Vec::new()),
@@ -220,7 +220,6 @@ fn joined(earlier: Option<Routed>, next: Routed) -> Routed {
         return next;
     };
     whole.deliveries.extend(next.deliveries);
-    whole.deferred.extend(next.deferred);
     whole.skipped.extend(next.skipped);
     whole.rejection = whole.rejection.and(next.rejection);
     whole

@@ -93,6 +93,10 @@ pub struct DestinationStatus {
     pub state: QueueState,
     /// Why the engine stopped it.
     pub reason: Option<String>,
+    /// Deliveries that wait for those of another destination.
+    pub blocked: u64,
+    /// The destinations that the first of those waits for.
+    pub waits_for: Vec<String>,
     /// Deliveries that wait for their first try.
     pub pending: u64,
     pub retrying: u64,

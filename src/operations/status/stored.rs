@@ -6,9 +6,8 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::{ChannelStatus, DestinationStatus, LastFailure, has_unfinished};
-use pathways_model::{
-    ChannelReport, DeliveryState, ErrorSummary, QueueName, QueueState, SourceState,
-};
+use pathways_model::{ChannelReport, DeliveryState, QueueName, QueueState, SourceState};
+use pathways_store::deliveries::Backlog;
 use pathways_store::failures::{Failure, FailureQueue, QueueFilter};
 use pathways_store::queues::QueueStatus;
 use pathways_store::{Counts, Transaction};
@@ -19,27 +18,24 @@ pub struct Stored {
     read_at: Timestamp,
     counts: Counts,
     queues: BTreeMap<QueueName, QueueStatus>,
-    /// When the delivery at the head of each queue was queued, and its last error.
-    heads: BTreeMap<QueueName, (Timestamp, Option<ErrorSummary>)>,
+    backlogs: BTreeMap<QueueName, Backlog>,
     paused: BTreeSet<String>,
     last_failures: BTreeMap<String, LastFailure>,
 }
 
 impl Stored {
     pub fn read(transaction: &mut Transaction) -> Result<Self> {
-        let (counts, mut heads) = (transaction.counts()?, BTreeMap::new());
+        let (counts, mut backlogs) = (transaction.counts()?, BTreeMap::new());
         for (queue, states) in &counts.deliveries {
-            if states.keys().any(|state| state.is_waiting())
-                && let Some(head) = transaction.oldest_waiting(queue)?
-            {
-                heads.insert(queue.clone(), head);
+            if states.keys().any(|state| state.is_waiting()) {
+                backlogs.insert(queue.clone(), transaction.backlog(queue, states)?);
             }
         }
         Ok(Self {
             read_at: transaction.now(),
             counts,
             queues: transaction.queue_statuses()?,
-            heads,
+            backlogs,
             paused: transaction.paused_channels()?,
             last_failures: last_failures(transaction)?,
         })
@@ -82,7 +78,7 @@ impl Stored {
                 if !report.is_broken {
                     unlisted.state = QueueState::Removed;
                 }
-                if unlisted.pending + unlisted.retrying + unlisted.failed > 0 {
+                if unlisted.blocked + unlisted.pending + unlisted.retrying + unlisted.failed > 0 {
                     destinations.push(unlisted);
                 }
             }
@@ -93,20 +89,22 @@ impl Stored {
     fn destination(&self, queue: &QueueName, index: Option<usize>) -> DestinationStatus {
         let counts = self.counts.deliveries.get(queue);
         let count = |state| counts.and_then(|it| it.get(&state)).copied().unwrap_or(0);
-        let (queued_at, last_error) = self.heads.get(queue).cloned().unzip();
-        let age = queued_at.map(|at| self.read_at.duration_since(at).as_secs().max(0) as u64);
+        let backlog = self.backlogs.get(queue).cloned().unwrap_or_default();
+        let age = |at| self.read_at.duration_since(at).as_secs().max(0) as u64;
         let status = self.queues.get(queue).cloned().unwrap_or_default();
         DestinationStatus {
             index,
             name: queue.destination.clone(),
             state: status.state,
             reason: status.reason,
+            blocked: count(DeliveryState::Blocked),
+            waits_for: backlog.waits_for,
             pending: count(DeliveryState::Pending),
             retrying: count(DeliveryState::Retrying),
             failed: count(DeliveryState::Failed),
             delivered: count(DeliveryState::Delivered),
-            oldest_pending_seconds: age,
-            last_error: last_error.flatten(),
+            oldest_pending_seconds: backlog.since.map(age),
+            last_error: backlog.error,
         }
     }
 }

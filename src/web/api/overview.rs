@@ -63,6 +63,9 @@ struct DestinationOutline {
     #[serde(flatten)]
     endpoint: Endpoint,
     transform: Option<String>,
+    /// The destinations that must take a message before this one is sent it.
+    after: Vec<String>,
+    on_reply: Option<String>,
     dry_run: bool,
     grant: GrantOutline,
     attempts: AttemptCounts,
@@ -162,6 +165,8 @@ impl DestinationOutline {
                 address: destination.connector.address(),
             },
             transform: destination.transform.as_deref().map(file_name),
+            after: destination.after.clone(),
+            on_reply: destination.on_reply.as_deref().map(file_name),
             dry_run: destination.dry_run,
             grant: GrantOutline {
                 events: grant.events.clone(),

@@ -157,6 +157,8 @@ export type Count = {
 };
 
 export type Delivery = {
+  /** The destinations that must take the message before this delivery is sent. */
+  after: Array<string>;
   attempts: number;
   bytes: number;
   channel: string;
@@ -192,7 +194,7 @@ export type DeliveryReplay = {
   reason?: Reason;
 };
 
-export type DeliveryState = "pending" | "retrying" | "delivered" | "dry-run" | "failed" | "cleared";
+export type DeliveryState = "blocked" | "pending" | "retrying" | "delivered" | "dry-run" | "failed" | "cleared";
 
 export type DestinationChange = {
   channel: string;
@@ -202,10 +204,13 @@ export type DestinationChange = {
 };
 
 export type DestinationOutline = Endpoint & {
+  /** The destinations that must take a message before this one is sent it. */
+  after: Array<string>;
   attempts: AttemptCounts;
   dryRun: boolean;
   grant: GrantOutline;
   name: string;
+  onReply?: string | null;
   transform?: string | null;
 };
 
@@ -221,6 +226,8 @@ export type DestinationRequest = {
 };
 
 export type DestinationStatus = {
+  /** Deliveries that wait for those of another destination. */
+  blocked: number;
   delivered: number;
   failed: number;
   /** Its place in the channel's list, from 0. It has none if it is removed, or if its channel has not loaded. */
@@ -234,6 +241,8 @@ export type DestinationStatus = {
   reason?: string | null;
   retrying: number;
   state: QueueState;
+  /** The destinations that the first of those waits for. */
+  waitsFor: Array<string>;
 };
 
 export type Encoding = "text" | "base64";
@@ -522,7 +531,7 @@ export type Outage = {
 };
 
 export type OutputContent = {
-  /** Null if the destination's transform failed, or if it is damaged. */
+  /** Null if the destination's transform failed or has yet to run, or if it is damaged. */
   body?: string | null;
   bodyEncoding?: Encoding | null;
   deliveryId: DeliveryId;
@@ -532,6 +541,9 @@ export type OutputContent = {
   /** The receiver's latest reply. */
   reply?: string | null;
   replyEncoding?: Encoding | null;
+  replyHeaders: Record<string, string>;
+  /** The status and the headers of that reply, if it came over HTTP. */
+  replyStatus?: number | null;
 };
 
 export type Overview = {
@@ -716,7 +728,7 @@ export type Skip = {
   state: QueueState;
 };
 
-export type SkipReason = "no-output" | "not-routed" | "not-granted";
+export type SkipReason = "no-output" | "not-routed" | "not-granted" | "parent-skipped";
 
 export type SkipRequest = {
   delivery?: DeliveryId | null;

@@ -11,6 +11,7 @@ mod queues;
 mod reload;
 mod restarts;
 mod secrecy;
+mod sequence;
 mod stress;
 
 use std::ops::Deref;

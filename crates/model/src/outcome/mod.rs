@@ -7,19 +7,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::{AckCode, Answer, Ending, INTERNAL_ERROR, Sent, Span};
-
-/// What an answer is to count as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    #[serde(alias = "delivered")]
-    Deliver,
-    Retry,
-    Fail,
-}
+use crate::{AckCode, Answer, Ending, INTERNAL_ERROR, Outcome, Sent, Span};
 
 /// A destination's `outcomes`: the answers that it judges otherwise than by default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -89,8 +79,9 @@ impl Retry {
 impl Outcomes {
     /// The outcome table, with the limit on attempts that the ending itself brings.
     fn of_send(&self, sent: &Sent) -> (Outcome, u32) {
-        // A status that the destination lists decides, whatever the body says.
-        let status = sent.status.map(Answer::Status);
+        // A status that the destination lists decides, whatever the body says, unless a script has.
+        let is_judged = matches!(sent.ending, Ending::Judged(_));
+        let status = sent.status.map(Answer::Status).filter(|_| !is_judged);
         if let Some(outcome) = status.and_then(|status| self.0.get(&status)) {
             return (*outcome, u32::MAX);
         }
@@ -101,6 +92,7 @@ impl Outcomes {
             }
             Ending::Unsent { .. } | Ending::Unclear { .. } => (Outcome::Retry, u32::MAX),
             Ending::Unsendable { .. } => (Outcome::Fail, u32::MAX),
+            Ending::Judged(judged) => (judged.outcome, u32::MAX),
             Ending::Gone => self.of_answer(Answer::Status(410)),
             Ending::Answered(answer) => self.of_answer(*answer),
             Ending::Refused {

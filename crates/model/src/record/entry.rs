@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::Json;
 use super::reply::{Rejection, Response};
-use crate::{Private, Span};
+use crate::{EventId, Private, Span};
 
 /// What an entry costs beyond its texts.
 const ENTRY_BYTES: usize = 48;
@@ -39,6 +39,9 @@ pub enum Question {
     /// What a destination that is named in `after` replied.
     Reply {
         destination: String,
+        /// The events that it was sent.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        events: Vec<EventId>,
     },
 }
 
@@ -127,7 +130,7 @@ impl Question {
             Self::Lookup(lookup) => lookup.name.len() + lookup.arguments.text().len(),
             Self::Table { name, key } => name.len() + key.len(),
             Self::State(state) => state.key.len(),
-            Self::Reply { destination } => destination.len(),
+            Self::Reply { destination, .. } => destination.len(),
         }
     }
 }

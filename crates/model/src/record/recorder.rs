@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{CallRecord, Caller, Entry, Json, Known, LogLevel, LogLine, Lookup, Question, Record};
 use super::{StateKey, StateWrite, WriteKind};
-use crate::{Fault, Limits, Private, Size, Stage};
+use crate::{EventId, Fault, Limits, Private, Size, Stage};
 
 pub const MAX_STATE_KEY: Size = Size(1 << 10);
 pub const MAX_STATE_VALUE: Size = Size::mebibytes(1);
@@ -142,15 +142,23 @@ impl Recorder {
         Ok(row)
     }
 
-    /// An earlier destination's reply. One that is given counts before one that was recorded,
-    /// since a replay may have sent there again.
-    pub fn reply(&mut self, destination: &str, given: Option<Json>) -> Result<Option<Json>, Fault> {
-        let destination = destination.to_owned();
-        let question = Question::Reply { destination };
-        if given.is_some() && !self.call.answers.contains_key(&question) {
-            return self.tell(question, given);
+    /// An earlier destination's reply to these events. One that was recorded counts before the one
+    /// that is given, so that a replay gives the same bytes although it has sent there again.
+    pub fn reply(
+        &mut self,
+        destination: &str,
+        given: Option<(Vec<EventId>, Json)>,
+    ) -> Result<Option<Json>, Fault> {
+        let (events, given) = given.unzip();
+        let question = Question::Reply {
+            destination: destination.to_owned(),
+            events: events.unwrap_or_default(),
+        };
+        match self.settled(&question)? {
+            Some(reply) => Ok(reply),
+            None if given.is_some() => self.tell(question, given),
+            None => Ok(None),
         }
-        Ok(self.settled(&question)?.flatten())
     }
 
     pub fn get(

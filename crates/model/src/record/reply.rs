@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AckCode, Payload, Private};
+use crate::{AckCode, EventId, Payload, Private};
 
 /// `reject(reason, options)`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,8 +37,16 @@ pub struct DestinationReply {
     pub body: Private<String>,
 }
 
+/// What a destination in `after` replied to each of a message's outputs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ParentReply {
+    /// Those of the outputs. A recorded reply is reused only for the same events.
+    pub events: Vec<EventId>,
+    pub all: Vec<DestinationReply>,
+}
+
 /// By the name of the destination.
-pub type Replies = BTreeMap<String, DestinationReply>;
+pub type Replies = BTreeMap<String, ParentReply>;
 
 named_enum! {
     ReplyOutcome {

@@ -9,9 +9,10 @@ use jiff::Timestamp;
 use crate::Transaction;
 use crate::messages::NewMessage;
 use crate::sql::{Json, Params, Sql, each_id, params, row, select, update};
+use crate::vault::Sealed;
 use pathways_model::{
-    ContentPolicy, DeliveryId, DeliveryState, Ending, ErrorSummary, Fault, MessageId, MessageState,
-    Sent, Stage, TakenEntries, Verdict,
+    ContentPolicy, DeliveryId, DeliveryState, Ending, ErrorSummary, Fault, MessageId, Sent, Stage,
+    TakenEntries, Verdict,
 };
 
 /// One try at a delivery.
@@ -25,6 +26,8 @@ pub struct Attempt {
     pub verdict: Verdict,
     /// For a `channel` destination, the message to store there in the same transaction.
     pub hop: Option<Box<NewMessage>>,
+    /// How long the deliveries that it releases stay out of their queues, for a late refusal.
+    pub delays_children: Option<Duration>,
 }
 
 impl Attempt {
@@ -49,6 +52,7 @@ impl Attempt {
             sent: Ending::unclear("interrupted", hint).into(),
             verdict,
             hop: None,
+            delays_children: None,
         }
     }
 }
@@ -91,9 +95,9 @@ impl Transaction<'_> {
             if attempt.counts() {
                 rows.push(attempt_row(attempt, before.attempts + 1));
             }
-            changes.push(self.delivery_change(attempt, before));
+            changes.push(self.delivery_change(attempt, before)?);
             hops.extend(attempt.hop.as_deref());
-            replies.push((attempt.delivery, &attempt.sent));
+            replies.push((attempt.delivery, &attempt.sent, attempt.verdict));
             if before.superseded {
                 for_replays.extend(self.attempt_for_replay(attempt)?);
             }
@@ -108,9 +112,9 @@ impl Transaction<'_> {
         self.execute_each(
             update!(
                 "deliveries",
-                [state, next, finished, error, ambiguous, tries],
+                [state, next, finished, error, detail, ambiguous, tries],
                 "state = {state}, next_attempt_at = {next}, finished_at = {finished},
-                 error = {error}, ambiguous = ambiguous | {ambiguous},
+                 error = {error}, error_detail = {detail}, ambiguous = ambiguous | {ambiguous},
                  attempts = attempts + {tries}"
             ),
             changes,
@@ -118,12 +122,9 @@ impl Transaction<'_> {
         self.store_replies(&replies)?;
         self.store_arrivals(&hops)?;
 
-        let states = self.settle(&messages)?;
-        if content == ContentPolicy::DropAfterDelivery {
-            let settled = messages.iter().zip(states);
-            let delivered = settled.filter(|(_, state)| *state == MessageState::Delivered);
-            self.drop_content(&Vec::from_iter(delivered.map(|(message, _)| message.id)))?;
-        }
+        self.settle_and_drop(&messages, content)?;
+        let delay = |it: &Attempt| Some((it.message, it.delays_children?));
+        self.delay_children(&Vec::from_iter(attempts.iter().filter_map(delay)))?;
         if for_replays.is_empty() {
             return Ok(());
         }
@@ -131,11 +132,13 @@ impl Transaction<'_> {
     }
 
     /// A send that got no reply leaves the one before it in place.
-    pub(crate) fn store_replies(&mut self, sends: &[(DeliveryId, &Sent)]) -> Result<()> {
+    pub(crate) fn store_replies(&mut self, sends: &[(DeliveryId, &Sent, Verdict)]) -> Result<()> {
         let mut rows = Vec::new();
-        for &(id, sent) in sends {
-            if let Some(reply) = &sent.reply {
-                rows.push(params![id, self.seal_reply(id, reply, &sent.taken)?]);
+        for &(id, sent, verdict) in sends {
+            let is_delivered = verdict == Verdict::Delivered;
+            // The headers of a success are worth keeping even if its body could not be read.
+            if sent.reply.is_some() || (is_delivered && sent.status.is_some()) {
+                rows.push(params![id, self.seal_reply(id, sent, is_delivered)?]);
             }
         }
         self.execute_each(
@@ -176,7 +179,7 @@ impl Transaction<'_> {
         Ok(all)
     }
 
-    fn delivery_change(&mut self, attempt: &Attempt, before: &Before) -> Params<'static> {
+    fn delivery_change(&mut self, attempt: &Attempt, before: &Before) -> Result<Params<'static>> {
         let (state, next_attempt_at) = match attempt.verdict {
             Verdict::Delivered => (DeliveryState::Delivered, None),
             _ if !before.state.is_waiting() => (before.state, None),
@@ -191,15 +194,17 @@ impl Transaction<'_> {
             Some(cause) if !before.state.is_waiting() => cause.clone(),
             _ => attempt.sent.ending.error(),
         });
-        params![
+        let judgement = attempt.sent.ending.judgement();
+        Ok(params![
             attempt.delivery,
             state,
             next_attempt_at,
             (!state.is_waiting()).then_some(self.now()),
             error.map(Json),
+            self.seal_detail(Sealed::DeliveryError, attempt.delivery.0, judgement)?,
             missed && attempt.sent.ending.may_have_acted(),
             u32::from(attempt.counts()),
-        ]
+        ])
     }
 
     /// Fails what a sender was waiting for until before `deadline`, and which its node left undone.

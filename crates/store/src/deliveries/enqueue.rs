@@ -11,6 +11,10 @@ use crate::sql::{Json, Sql, params};
 use crate::vault::Sealed;
 use pathways_model::{DeliveryId, DeliveryState, EventId, MessageId, Planned, Seed};
 
+/// The values of `outside_queue`. Those that hold a place in the order sort first.
+pub const IN_ORDER: &str = "in-order";
+pub const SET_ASIDE: &str = "set-aside";
+
 /// A delivery to add to a locked message.
 pub struct NewDelivery<'a> {
     pub message: &'a Locked,
@@ -19,13 +23,18 @@ pub struct NewDelivery<'a> {
     pub event_id: EventId,
     /// Set when a waiting sender's node sends it, and not its queue.
     pub awaited_until: Option<Timestamp>,
+    /// Set when it has already waited for its parents, since then, and now joins its queue.
+    pub admitted_since: Option<Timestamp>,
 }
 
 impl NewDelivery<'_> {
     pub fn state(&self) -> DeliveryState {
         match self.planned.output {
             Err(_) => DeliveryState::Failed,
-            Ok(_) if self.planned.dry_run => DeliveryState::DryRun,
+            Ok(_) if self.planned.dry_run && !self.planned.is_deferred() => DeliveryState::DryRun,
+            Ok(_) if self.planned.waits_for.is_some() && self.admitted_since.is_none() => {
+                DeliveryState::Blocked
+            }
             Ok(_) => DeliveryState::Pending,
         }
     }
@@ -39,6 +48,15 @@ impl Transaction<'_> {
         }
         let ids = self.reserve_ids(Sequence::Delivery, additions.len())?;
         let ids = Vec::from_iter(ids.into_iter().map(DeliveryId));
+        self.insert_deliveries(&ids, additions)?;
+        Ok(ids)
+    }
+
+    pub(super) fn insert_deliveries(
+        &mut self,
+        ids: &[DeliveryId],
+        additions: &[NewDelivery],
+    ) -> Result<()> {
         let (mut deliveries, mut outputs) = (Vec::new(), Vec::new());
         for (&id, addition) in ids.iter().zip(additions) {
             let (message, planned) = (addition.message, addition.planned);
@@ -47,7 +65,7 @@ impl Transaction<'_> {
             if let Ok(output) = output {
                 outputs.push(params![
                     id,
-                    self.seal_output(id, output, addition.compressed)?
+                    self.seal_output(id, output, addition.compressed, planned.is_deferred())?
                 ]);
             }
             if let (Ok(output), DeliveryState::Pending) = (output, state) {
@@ -67,7 +85,9 @@ impl Transaction<'_> {
                 state,
                 output.map_or(0, |output| output.payload.content.len()),
                 addition.awaited_until,
-                self.now(),
+                planned.waits_for.as_ref().map(Json),
+                (state == DeliveryState::Blocked).then_some(IN_ORDER),
+                addition.admitted_since.unwrap_or(self.now()),
                 (!state.is_waiting()).then_some(self.now()),
                 output.err().map(|fault| Json(&fault.summary)),
                 self.seal_detail(Sealed::DeliveryError, id.0, output.err())?,
@@ -77,12 +97,12 @@ impl Transaction<'_> {
         self.execute_each(
             Sql::insert(
                 "deliveries (id, message_id, channel, destination, place, event_id, state,
-                     bytes, awaited_until, queued_at, finished_at, error, error_detail)",
+                     bytes, awaited_until, waits_for, outside_queue, queued_at, finished_at, error,
+                     error_detail)",
             ),
             deliveries,
         )?;
-        self.execute_each(Sql::insert("outputs (id, sealed)"), outputs)?;
-        Ok(ids)
+        self.execute_each(Sql::insert("outputs (id, sealed)"), outputs)
     }
 
     /// `evt_MESSAGE_DIGESTTAG`. The digest follows from the seed, the destination, the output's place

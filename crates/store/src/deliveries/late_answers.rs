@@ -17,6 +17,7 @@ impl Transaction<'_> {
         queue: &QueueName,
         refusals: &[LateRefusal],
     ) -> Result<()> {
+        let messages = self.lock_messages(refusals.iter().map(|it| it.message))?;
         for refusal in refusals {
             let row: Option<(DeliveryId, u32, bool)> = self.query_one(
                 "SELECT d.id, attempts, content_dropped_at IS NULL
@@ -32,10 +33,10 @@ impl Transaction<'_> {
             let (from, to) = (Some(DeliveryState::Delivered), Some(DeliveryState::Failed));
             (self.count_changes).delivery(&queue.channel, &queue.destination, from, to);
             if has_content {
-                self.store_replies(&[(id, &refusal.sent)])?;
+                self.store_replies(&[(id, &refusal.sent, Verdict::Failed)])?;
             }
+            self.call_back_children(queue, refusal.message)?;
         }
-        let messages = self.lock_messages(refusals.iter().map(|it| it.message))?;
         self.settle(&messages)?;
         Ok(())
     }

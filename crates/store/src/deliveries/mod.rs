@@ -4,8 +4,10 @@ mod attempts;
 mod enqueue;
 mod late_answers;
 mod records;
+mod sequence;
 mod transformed;
 
 pub use attempts::Attempt;
 pub(crate) use enqueue::NewDelivery;
 pub use records::{AttemptRecord, Delivery, DeliveryFilter};
+pub use sequence::{Admission, Backlog, Outside, ParentReplies};

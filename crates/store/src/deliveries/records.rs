@@ -6,9 +6,13 @@ use utoipa::ToSchema;
 
 use crate::Transaction;
 use crate::messages::FEW;
-use crate::sql::{Columns, Conditions, FromRow, each_id, from_row, params, select};
+use crate::sql::{
+    Columns, Conditions, FromRow, FromValue, Value, each_id, from_row, params, select,
+};
 use crate::time::Millis;
-use pathways_model::{DeliveryId, DeliveryState, ErrorSummary, EventId, MessageId, QueueName};
+use pathways_model::{
+    DeliveryId, DeliveryState, ErrorSummary, EventId, MessageId, QueueName, WaitsFor,
+};
 
 /// A delivery may have arrived twice once an attempt that may have acted is followed by another.
 const SELECT: &str = "
@@ -16,7 +20,7 @@ const SELECT: &str = "
         next_attempt_at, CASE WHEN state = 'delivered' THEN finished_at END, finished_at, attempts,
         CASE WHEN ambiguous = 1 AND (finished_at IS NULL OR EXISTS (SELECT 1 FROM attempts a
             WHERE a.delivery_id = d.id AND a.number < d.attempts AND a.may_have_acted = 1))
-        THEN 1 ELSE 0 END, error
+        THEN 1 ELSE 0 END, error, waits_for
     FROM deliveries d";
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -39,8 +43,21 @@ pub struct Delivery {
     /// The receiver may get it, or have got it, more than once.
     pub possible_duplicate: bool,
     pub last_error: Option<ErrorSummary>,
+    /// The destinations that must take the message before this delivery is sent.
+    #[schema(value_type = Vec<String>)]
+    pub after: Parents,
     /// Its latest attempts, oldest first.
     pub history: Vec<AttemptRecord>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Parents(pub Vec<String>);
+
+impl FromValue for Parents {
+    fn from_value(value: Value<'static>) -> Result<Self> {
+        let waits_for = Option::<WaitsFor>::from_value(value)?;
+        Ok(Self(waits_for.unwrap_or_default().after))
+    }
 }
 
 impl Delivery {
@@ -51,7 +68,7 @@ impl Delivery {
 
 from_row! { Delivery:
     id event_id message_id channel destination state superseded bytes queued_at next_attempt_at
-    delivered_at finished_at attempts possible_duplicate last_error; history
+    delivered_at finished_at attempts possible_duplicate last_error after; history
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -188,13 +205,18 @@ impl Transaction<'_> {
 
 /// How a query begins that reaches one queue's deliveries through the index that suits them.
 fn query_starts(state: Option<DeliveryState>, channel_messages: u64) -> &'static [&'static str] {
-    use DeliveryState::{Cleared, Failed, Pending, Retrying};
+    use DeliveryState::{Blocked, Cleared, Failed, Pending, Retrying};
+    const OUTSIDE_QUEUE: &str =
+        "deliveries d WHERE finished_at IS NULL AND outside_queue IS NOT NULL AND";
     match state {
+        Some(Blocked) => &[OUTSIDE_QUEUE],
         Some(Retrying | Failed | Cleared) => {
             &["deliveries d WHERE d.state IN ('retrying', 'failed', 'cleared') AND"]
         }
         Some(Pending) => &[
-            "deliveries d WHERE finished_at IS NULL AND awaited_until IS NULL AND",
+            "deliveries d WHERE finished_at IS NULL AND awaited_until IS NULL
+                 AND outside_queue IS NULL AND",
+            OUTSIDE_QUEUE,
             "deliveries d WHERE d.id IN (SELECT id FROM deliveries
                  WHERE finished_at IS NULL AND awaited_until > 0) AND",
         ],

@@ -18,6 +18,7 @@ impl Transaction<'_> {
         let mut locked = self.lock_messages(batch.iter().map(|done| done.id))?;
         locked.retain(|message| message.state == MessageState::Received);
         let (mut additions, mut states, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
+        let mut in_sequence = Vec::new();
         for done in batch {
             let Ok(found) = locked.binary_search_by_key(&done.id, |message| message.id) else {
                 continue;
@@ -30,8 +31,12 @@ impl Transaction<'_> {
                 }
                 Ok(routed) => {
                     let own = self.additions(message, done, routed);
-                    let state = MessageState::of_deliveries(own.iter().map(NewDelivery::state));
-                    states.push((message, state));
+                    if routed.deliveries.iter().any(|it| it.waits_for.is_some()) {
+                        in_sequence.push(message.clone());
+                    } else {
+                        let own_states = own.iter().map(NewDelivery::state);
+                        states.push((message, MessageState::of_deliveries(own_states)));
+                    }
                     additions.extend(own);
                     if !routed.skipped.is_empty() {
                         skipped.push(params![message.id, Json(&routed.skipped)]);
@@ -45,6 +50,7 @@ impl Transaction<'_> {
             skipped,
         )?;
         self.set_states(&states)?;
+        self.settle(&in_sequence)?;
         let event_ids = additions.into_iter().map(|addition| addition.event_id);
         Ok(ids.into_iter().zip(event_ids).collect())
     }
@@ -71,6 +77,7 @@ impl Transaction<'_> {
                             .and_then(|it| done.compressed.of(position, &it.payload.content)),
                         event_id: self.event_id(message.id, &done.seed, planned),
                         awaited_until: awaited.map(|(_, until)| *until),
+                        admitted_since: None,
                     }
                 }),
         )

@@ -2,6 +2,7 @@
 //! bytes, which may be compressed.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Not;
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -9,12 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::compression::{Compressed, compress, decompress};
 use super::new_message::NewMessage;
+use super::reply::StoredReply;
 use crate::Transaction;
 use crate::sql::{each_id, params, select};
 use crate::vault::{Opened, Sealed};
 use pathways_crypto::Unreadable;
 use pathways_model::{
-    Content, DeliveryId, Format, Message, MessageId, Meta, Origin, Output, Payload, Private,
+    Content, DeliveryId, Format, Message, MessageId, Meta, Origin, Output, Payload, Private, Sent,
     TakenEntries,
 };
 
@@ -40,6 +42,16 @@ struct Header {
     /// The message that it is compressed against.
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<MessageId>,
+    /// It is not an output yet, but the input of a transform that waits for replies.
+    #[serde(skip_serializing_if = "Not::not")]
+    input: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<u16>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    headers: BTreeMap<String, String>,
+    /// It is the reply to an attempt that did not deliver.
+    #[serde(skip_serializing_if = "Not::not")]
+    refusal: bool,
 }
 
 /// Has `load` fill the gaps in what was handed over in memory.
@@ -70,10 +82,12 @@ impl Transaction<'_> {
         id: DeliveryId,
         output: &Output,
         compressed: Option<&Compressed>,
+        is_input: bool,
     ) -> Result<Vec<u8>> {
         let header = Header {
             meta: output.meta.0.clone(),
             event: output.event.0.clone(),
+            input: is_input,
             ..Header::default()
         };
         self.seal_payload(Sealed::Output, id.0, header, &output.payload, compressed)
@@ -82,14 +96,20 @@ impl Transaction<'_> {
     pub(crate) fn seal_reply(
         &mut self,
         id: DeliveryId,
-        reply: &Payload,
-        taken: &TakenEntries,
+        sent: &Sent,
+        is_delivered: bool,
     ) -> Result<Vec<u8>> {
+        let reply = StoredReply::of(sent);
         let header = Header {
-            taken: (!taken.is_empty()).then(|| taken.clone()),
+            taken: (!sent.taken.is_empty()).then(|| sent.taken.clone()),
+            status: reply.status,
+            headers: reply.headers.0,
+            refusal: !is_delivered,
             ..Header::default()
         };
-        self.seal_payload(Sealed::Reply, id.0, header, reply, None)
+        let nothing = || Payload::new(Content::new(""), Format::Text);
+        let body = reply.body.unwrap_or_else(nothing);
+        self.seal_payload(Sealed::Reply, id.0, header, &body, None)
     }
 
     fn seal_payload(
@@ -183,8 +203,21 @@ impl Transaction<'_> {
         ids.iter().zip(rows).map(open).collect()
     }
 
-    /// The outputs as they were queued, one for each id. Erased content is unreadable too.
+    /// The outputs as they were queued, one for each id. Erased content is unreadable too, and so
+    /// is the input of a transform that has yet to run: no receiver is meant to see that.
     pub fn load_outputs(&mut self, ids: &[DeliveryId]) -> Result<Vec<Opened<Output>>> {
+        self.open_outputs(ids, false)
+    }
+
+    pub fn load_outputs_or_inputs(&mut self, ids: &[DeliveryId]) -> Result<Vec<Opened<Output>>> {
+        self.open_outputs(ids, true)
+    }
+
+    fn open_outputs(
+        &mut self,
+        ids: &[DeliveryId],
+        with_inputs: bool,
+    ) -> Result<Vec<Opened<Output>>> {
         let outputs = self.open_payloads(Sealed::Output, ids.iter().map(|id| id.0))?;
         let bases = outputs
             .iter()
@@ -195,6 +228,9 @@ impl Transaction<'_> {
         let bases = BTreeMap::from_iter(bases.into_iter().zip(opened));
         let complete = |output: Opened<(Header, Payload)>| {
             let (header, mut payload) = output?;
+            if header.input && !with_inputs {
+                return Err(Unreadable);
+            }
             if let (Some(length), Some(message)) = (header.lz4, header.against) {
                 let (_, base) = bases[&message.0].as_ref().map_err(|damage| *damage)?;
                 payload.content = decompress(&payload.content.0, length, &base.content.0)?;
@@ -221,9 +257,15 @@ impl Transaction<'_> {
     }
 
     /// The receiver's latest reply to a delivery, if there was one.
-    pub fn load_reply(&mut self, id: DeliveryId) -> Result<Option<Opened<Payload>>> {
-        let reply = self.open_reply(id)?;
-        Ok(reply.map(|opened| opened.map(|(_, payload)| payload)))
+    pub fn load_reply(&mut self, id: DeliveryId) -> Result<Option<Opened<StoredReply>>> {
+        let stored = |(header, payload): (Header, _)| StoredReply {
+            body: Some(payload),
+            status: header.status,
+            headers: Private(header.headers),
+            code: None,
+            is_refusal: header.refusal,
+        };
+        Ok(self.open_reply(id)?.map(|opened| opened.map(stored)))
     }
 
     /// What was kept with that reply. A damaged one must not hold up its delivery, and counts as none.

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::Transaction;
 use crate::sql::{Json, Lock, each_id, params, row, select, update};
 use crate::vault::Sealed;
-use pathways_model::{DeliveryState, Fault, MessageId, MessageState};
+use pathways_model::{ContentPolicy, DeliveryState, Fault, MessageId, MessageState};
 
 row! {
     /// A message that this transaction may change, with its deliveries.
@@ -65,13 +65,7 @@ impl Transaction<'_> {
 
     /// Gives messages whose deliveries have changed the states that follow, and returns those.
     pub(crate) fn settle(&mut self, messages: &[Locked]) -> Result<Vec<MessageState>> {
-        let deliveries: Vec<Vec<DeliveryState>> = self.query_each(
-            select!(
-                [message],
-                "SELECT state FROM deliveries WHERE message_id = {message} AND superseded = 0"
-            ),
-            messages.iter().map(|message| params![message.id]),
-        )?;
+        let deliveries = self.settle_deliveries(messages)?;
         let state_of = |(message, deliveries): (&Locked, Vec<DeliveryState>)| {
             let derived = MessageState::of_deliveries(deliveries);
             if message.has_own_error && derived != MessageState::Failed {
@@ -82,5 +76,42 @@ impl Transaction<'_> {
         let states = Vec::from_iter(messages.iter().zip(deliveries).map(state_of));
         self.set_states(&Vec::from_iter(messages.iter().zip(states.iter().copied())))?;
         Ok(states)
+    }
+
+    /// Settles messages, and drops the content of those that are delivered if the policy says so.
+    pub(crate) fn settle_and_drop(
+        &mut self,
+        messages: &[Locked],
+        content: ContentPolicy,
+    ) -> Result<()> {
+        let states = self.settle(messages)?;
+        if content == ContentPolicy::DropAfterDelivery {
+            let settled = messages.iter().zip(states);
+            let delivered = settled.filter(|(_, state)| *state == MessageState::Delivered);
+            self.drop_content(&Vec::from_iter(delivered.map(|(message, _)| message.id)))?;
+        }
+        Ok(())
+    }
+
+    /// The states of each message's current deliveries, once those that wait for others have
+    /// followed them.
+    fn settle_deliveries(&mut self, messages: &[Locked]) -> Result<Vec<Vec<DeliveryState>>> {
+        let rows: Vec<Vec<(DeliveryState, bool)>> = self.query_each(
+            select!(
+                [message],
+                "SELECT state, outside_queue IS NOT NULL FROM deliveries
+                 WHERE message_id = {message} AND superseded = 0"
+            ),
+            messages.iter().map(|message| params![message.id]),
+        )?;
+        let has_outside = |own: &[(DeliveryState, bool)]| own.iter().any(|row| row.1);
+        let in_sequence = (messages.iter().zip(&rows)).filter(|(_, own)| has_outside(own));
+        let in_sequence = Vec::from_iter(in_sequence.map(|(message, _)| message));
+        let mut followed = self.follow_parents(&in_sequence)?.into_iter();
+        let states = rows.iter().map(|own| match has_outside(own) {
+            true => followed.next().unwrap_or_default(),
+            false => own.iter().map(|(state, _)| *state).collect(),
+        });
+        Ok(states.collect())
     }
 }

@@ -128,7 +128,8 @@ impl Transaction<'_> {
     pub fn queue_head(&mut self, queue: &QueueName, limit: usize) -> Result<Vec<DeliveryId>> {
         self.query(
             "SELECT id FROM deliveries WHERE channel = $1 AND destination = $2
-             AND finished_at IS NULL AND awaited_until IS NULL ORDER BY id LIMIT $3",
+             AND finished_at IS NULL AND awaited_until IS NULL AND outside_queue IS NULL
+             ORDER BY id LIMIT $3",
             params![&queue.channel, &queue.destination, limit],
         )
     }
@@ -239,7 +240,7 @@ fn stop_for(
 ) -> Option<(QueueState, String)> {
     let mut stop = None;
     for attempt in attempts {
-        match (attempt.verdict, &attempt.sent.ending) {
+        match (attempt.verdict, attempt.sent.ending.unjudged()) {
             (Verdict::Delivered, _) => *failures = 0,
             (Verdict::Failed, Ending::Gone) => {
                 stop = Some((QueueState::Disabled, "the receiver answered 410".to_owned()));

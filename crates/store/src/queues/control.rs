@@ -42,7 +42,7 @@ impl Transaction<'_> {
                 "deliveries",
                 [state, finished_at, error],
                 "state = {state}, next_attempt_at = NULL, finished_at = {finished_at},
-                 error = {error}"
+                 error = {error}, error_detail = NULL, outside_queue = NULL"
             ),
             (waiting.iter()).map(|&(id, ..)| params![id, failed, now, Json(error)]),
         )?;

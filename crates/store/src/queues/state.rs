@@ -81,19 +81,21 @@ impl Transaction<'_> {
         self.execute(
             "UPDATE deliveries SET next_attempt_at = NULL WHERE next_attempt_at IS NOT NULL
              AND id IN (SELECT id FROM deliveries WHERE channel = $1 AND destination = $2
-                 AND finished_at IS NULL AND awaited_until IS NULL ORDER BY id LIMIT $3)",
+                 AND finished_at IS NULL AND awaited_until IS NULL AND outside_queue IS NULL
+                 ORDER BY id LIMIT $3)",
             params![&queue.channel, &queue.destination, MAX_WINDOW],
         )
     }
 
     /// When the delivery at the head of a queue was put there, and its last error.
-    pub fn oldest_waiting(
+    pub(crate) fn oldest_waiting(
         &mut self,
         queue: &QueueName,
     ) -> Result<Option<(Timestamp, Option<ErrorSummary>)>> {
         self.query_one(
             "SELECT queued_at, error FROM deliveries WHERE channel = $1 AND destination = $2
-             AND finished_at IS NULL AND awaited_until IS NULL ORDER BY id LIMIT 1",
+             AND finished_at IS NULL AND awaited_until IS NULL AND outside_queue IS NULL
+             ORDER BY id LIMIT 1",
             params![&queue.channel, &queue.destination],
         )
     }

@@ -28,7 +28,7 @@ impl Transaction<'_> {
     /// an operation's result outlives them.
     pub(crate) fn conclude_operations(&mut self) -> Result<()> {
         for Job { id, work, .. } in self.unfinished_jobs::<DeliveryReplay>()? {
-            let state = self.delivery_state(work.delivery)?;
+            let state = self.state_of_replay(&work)?;
             if state.is_some_and(|state| !state.is_waiting()) {
                 let mut job = self.lock_job::<DeliveryReplay>(id)?;
                 job.work.ended_as = state;
@@ -39,7 +39,12 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    pub fn delivery_state(&mut self, id: DeliveryId) -> Result<Option<DeliveryState>> {
-        self.query_one("SELECT state FROM deliveries WHERE id = $1", params![id])
+    /// A delivery that had to wait for its parents may have joined its queue under a later id.
+    pub fn state_of_replay(&mut self, replay: &DeliveryReplay) -> Result<Option<DeliveryState>> {
+        self.query_one(
+            "SELECT state FROM deliveries WHERE message_id = $1 AND event_id = $2 AND id >= $3
+             ORDER BY id LIMIT 1",
+            params![replay.message, &replay.event_id.0, replay.delivery],
+        )
     }
 }

@@ -36,7 +36,7 @@ impl AffectedDestinations {
 /// Fresh deliveries, which take the place of earlier ones.
 #[derive(Clone, Debug)]
 pub struct Requeue {
-    /// None of these may be waiting. Those that had failed are cleared.
+    /// None of these may be in its queue. Those that had failed or are blocked are cleared.
     pub replaced: Vec<DeliveryId>,
     pub deliveries: Vec<(Planned, EventId)>,
     /// Which of the destinations concerned were given nothing, if the transforms ran again.
@@ -64,6 +64,7 @@ impl Transaction<'_> {
         requeue: &Requeue,
     ) -> Result<Vec<DeliveryId>> {
         self.clear_deliveries(message, |id| requeue.replaced.contains(&id))?;
+        self.give_up_blocked(&message.channel, &requeue.replaced)?;
         self.execute_each(
             update!("deliveries", [], "superseded = 1"),
             each_id(&requeue.replaced),
@@ -77,13 +78,17 @@ impl Transaction<'_> {
                 planned,
                 event_id: event_id.clone(),
                 awaited_until: None,
+                admitted_since: None,
             });
         let ids = self.enqueue(&Vec::from_iter(additions))?;
         if let Some(skipped) = &requeue.skipped {
             self.replace_skipped(message.id, concerned, skipped)?;
         }
         match &requeue.own_fault {
-            Some(fault) => self.fail_message(message, fault)?,
+            Some(fault) => {
+                self.follow_parents(&[message])?;
+                self.fail_message(message, fault)?;
+            }
             None => self.settle_without_own_error(message, requeue)?,
         }
         self.announce()?;
@@ -101,6 +106,7 @@ impl Transaction<'_> {
     pub fn clear_failures(&mut self, message: &Locked) -> Result<()> {
         self.clear_deliveries(message, |_| true)?;
         if message.has_own_error {
+            self.follow_parents(&[message])?;
             return self.set_states(&[(message, MessageState::Cleared)]);
         }
         self.settle(std::slice::from_ref(message))?;

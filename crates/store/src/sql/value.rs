@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use pathways_model::{
     Alert, DeliveryId, DeliveryState, ErrorSummary, EventId, MessageId, MessageState, NodeReport,
-    Notice, QueueName, QueueState, Skipped,
+    Notice, QueueName, QueueState, Skipped, WaitsFor,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -187,6 +187,7 @@ impl JsonColumn for ErrorSummary {}
 impl JsonColumn for NodeReport {}
 impl JsonColumn for Notice {}
 impl JsonColumn for Vec<Skipped> {}
+impl JsonColumn for WaitsFor {}
 
 impl<T: JsonColumn> FromValue for T {
     fn from_value(value: Value<'static>) -> Result<Self> {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::cli::output::{Table, counted, indented, one_line, or_dash};
 use crate::cli::{Context, Exit, record};
 use crate::operations::messages::record::ShownRun;
-use crate::operations::messages::{self, Encoding, MessageContent, ShownMessage};
+use crate::operations::messages::{self, Encoding, MessageContent, OutputContent, ShownMessage};
 use crate::operations::operator::Operator;
 use pathways_model::MessageId;
 use pathways_store::deliveries::{AttemptRecord, Delivery};
@@ -90,6 +90,8 @@ impl Page {
         self.lines.push(heading);
         self.field("event id", Some(&delivery.event_id));
         self.field("queued", Some(delivery.queued_at));
+        let parents = delivery.after.0.join(", ");
+        self.field("goes after", (!parents.is_empty()).then_some(parents));
         self.field("next attempt", delivery.next_attempt_at);
         self.field(&state.to_string(), delivery.finished_at);
         self.field("last error", delivery.last_error.as_ref());
@@ -125,6 +127,7 @@ impl Page {
             let whose = format!("{} (delivery {})", output.destination, output.delivery_id);
             for (what, text, encoding) in [
                 ("output to", &output.body, output.body_encoding),
+                ("reply headers from", &reply_head(output), None),
                 ("reply from", &output.reply, output.reply_encoding),
                 ("error text for", &output.error, None),
             ] {
@@ -155,6 +158,12 @@ impl Page {
         let (note, text) = (encoding_note(encoding), indented(text));
         self.lines.push(format!("\n{heading}{note}:\n{text}"));
     }
+}
+
+fn reply_head(output: &OutputContent) -> Option<String> {
+    let headers = output.reply_headers.iter();
+    let headers: String = (headers.map(|(name, value)| format!("\n{name}: {value}"))).collect();
+    Some(format!("{}{headers}", output.reply_status?))
 }
 
 pub fn encoding_note(encoding: Option<Encoding>) -> &'static str {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use crate::config::Channel;
 use pathways_format::differences;
 use pathways_model::{Fault, Output, Private, Routed};
 
@@ -14,28 +15,40 @@ type OutputResult = Result<Output, Option<Fault>>;
 pub enum Outcome {
     Failed(Option<Fault>),
     Rejected,
-    /// Each destination's outputs in order. With none at all, it is filtered.
-    Routed(BTreeMap<String, Vec<OutputResult>>),
+    Routed {
+        /// Each destination's outputs in order. With none at all, it is filtered.
+        outputs: BTreeMap<String, Vec<OutputResult>>,
+        /// The destinations whose transforms lack the replies that they wait for.
+        unmade: BTreeSet<String>,
+    },
 }
 
 impl Outcome {
-    pub fn of(result: Result<Routed, Fault>) -> Self {
-        match result {
-            Err(fault) => Self::Failed(Some(fault)),
-            Ok(routed) if routed.rejection.is_some() => Self::Rejected,
-            Ok(Routed { deliveries, .. }) => {
-                let planned = deliveries.into_iter();
-                Self::routed(planned.map(|it| (it.destination, it.output.map_err(Some))))
-            }
+    pub fn of(result: Result<Routed, Fault>, channel: &Channel) -> Self {
+        let mut routed = match result {
+            Ok(routed) if routed.rejection.is_some() => return Self::Rejected,
+            Ok(routed) => routed,
+            Err(fault) => return Self::Failed(Some(fault)),
+        };
+        for child in channel.sequence() {
+            routed.follow_parents(&child.name);
         }
+        let deferred = routed.deliveries.iter().filter(|it| it.is_deferred());
+        let unmade = deferred.map(|it| it.destination.clone()).collect();
+        let planned = routed.deliveries.into_iter();
+        let outputs = planned.map(|it| (it.destination, it.output.map_err(Some)));
+        Self::routed(outputs, unmade)
     }
 
-    pub fn routed(outputs: impl Iterator<Item = (String, OutputResult)>) -> Self {
-        let mut by_destination: BTreeMap<String, Vec<OutputResult>> = BTreeMap::new();
-        for (destination, output) in outputs {
-            by_destination.entry(destination).or_default().push(output);
+    pub fn routed(
+        each: impl Iterator<Item = (String, OutputResult)>,
+        unmade: BTreeSet<String>,
+    ) -> Self {
+        let mut outputs: BTreeMap<String, Vec<OutputResult>> = BTreeMap::new();
+        for (destination, output) in each {
+            outputs.entry(destination).or_default().push(output);
         }
-        Self::Routed(by_destination)
+        Self::Routed { outputs, unmade }
     }
 }
 
@@ -100,13 +113,22 @@ pub fn changes(before: &Outcome, after: &Outcome) -> Vec<Difference> {
     match (before, after) {
         (Failed(_), Failed(_)) | (Rejected, Rejected) => Vec::new(),
         (_, Rejected) => vec![Difference::of(ChangeKind::Rejected)],
-        (Rejected, Routed(_)) => vec![Difference::of(ChangeKind::NoLongerRejected)],
+        (Rejected, Routed { .. }) => vec![Difference::of(ChangeKind::NoLongerRejected)],
         (_, Failed(fault)) => vec![Difference::failure(fault.as_ref())],
-        (Failed(_), Routed(_)) => vec![Difference::of(ChangeKind::NoLongerFails)],
-        (Routed(old), Routed(new)) => match (old.is_empty(), new.is_empty()) {
+        (Failed(_), Routed { .. }) => vec![Difference::of(ChangeKind::NoLongerFails)],
+        (
+            Routed {
+                outputs: old,
+                unmade,
+            },
+            Routed {
+                outputs: new,
+                unmade: unmade_now,
+            },
+        ) => match (old.is_empty(), new.is_empty()) {
             (false, true) => vec![Difference::of(ChangeKind::Filtered)],
             (true, false) => vec![Difference::of(ChangeKind::NoLongerFiltered)],
-            _ => by_destination(old, new),
+            _ => by_destination(old, new, &(unmade | unmade_now)),
         },
     }
 }
@@ -114,9 +136,11 @@ pub fn changes(before: &Outcome, after: &Outcome) -> Vec<Difference> {
 fn by_destination(
     old: &BTreeMap<String, Vec<OutputResult>>,
     new: &BTreeMap<String, Vec<OutputResult>>,
+    unmade: &BTreeSet<String>,
 ) -> Vec<Difference> {
     let mut all = Vec::new();
-    for destination in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+    let destinations = old.keys().chain(new.keys());
+    for destination in BTreeSet::from_iter(destinations.filter(|it| !unmade.contains(*it))) {
         let [old, new] =
             [old, new].map(|side| side.get(destination).map_or(&[][..], Vec::as_slice));
         for mut found in of_destination(old, new) {

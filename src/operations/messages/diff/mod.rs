@@ -3,6 +3,8 @@
 mod compare;
 mod report;
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
 
 use crate::operations::operator::Operator;
@@ -57,8 +59,17 @@ pub fn diff(
         let Some((message, before)) = store.read(|reader| load(reader, id))? else {
             return Ok(None);
         };
-        match rerunner.route(&pipeline, &channel, &message, &occasion) {
-            Ok(rerun) => Ok(Some(compare::changes(&before, &Outcome::of(rerun.result)))),
+        let rerun = rerunner.route(&pipeline, &channel, &message, &occasion);
+        let rerun = rerun.and_then(|mut rerun| {
+            let scripts = (&pipeline, &*channel);
+            rerunner.follow_replies(scripts, &message, &occasion, &mut rerun, |_| true)?;
+            Ok(rerun)
+        });
+        match rerun {
+            Ok(rerun) => {
+                let after = Outcome::of(rerun.result, &channel);
+                Ok(Some(compare::changes(&before, &after)))
+            }
             Err(error) if matches!(error.downcast_ref(), Some(Hindrance::DamagedRecord)) => {
                 Ok(None)
             }
@@ -104,17 +115,21 @@ fn load(transaction: &mut Transaction, id: MessageId) -> Result<Option<(Message,
     let mut deliveries = transaction.deliveries_of_message(id)?;
     deliveries.retain(|delivery| !delivery.superseded);
     let outputs = transaction.load_outputs(&Vec::from_iter(deliveries.iter().map(|it| it.id)))?;
-    // Only the failure of its destination's transform leaves a delivery without an output.
-    let is_lost = |(delivery, output): (&Delivery, &Opened<Output>)| {
+    // A delivery has no output only if its destination's transform failed, or waited for a parent.
+    let is_missing = |(delivery, output): &(&Delivery, &Opened<Output>)| {
         let stage = delivery.last_error.as_ref().map(|error| error.stage);
         output.is_err() && stage != Some(Stage::Transform)
     };
-    if deliveries.iter().zip(&outputs).any(is_lost) {
-        return Ok(None);
+    let mut unmade = BTreeSet::new();
+    for (delivery, _) in deliveries.iter().zip(&outputs).filter(is_missing) {
+        if delivery.after.0.is_empty() {
+            return Ok(None);
+        }
+        unmade.insert(delivery.destination.clone());
     }
     let output = deliveries.into_iter().zip(outputs);
     let output = output.map(|(delivery, output)| (delivery.destination, output.map_err(|_| None)));
-    Ok(Some((message, Outcome::routed(output))))
+    Ok(Some((message, Outcome::routed(output, unmade))))
 }
 
 /// One entry for the run, and one for each message of which a value is shown.

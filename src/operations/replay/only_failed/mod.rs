@@ -16,7 +16,7 @@ struct Earlier<'a> {
     successor: Option<usize>,
 }
 
-/// Takes out of `requeue` the outputs that match a stored delivery that did not fail.
+/// Takes out of `requeue` the outputs that match a stored delivery that is neither failed nor blocked.
 pub fn leave_out_delivered<'a>(
     stored: impl Iterator<Item = (&'a CurrentDelivery, Option<Output>)>,
     requeue: &mut Requeue,
@@ -39,7 +39,8 @@ pub fn leave_out_delivered<'a>(
         old.has_same_place(new) && unmoved.contains(&&new.destination)
     });
 
-    earlier.retain(|old| old.delivery.state != DeliveryState::Failed);
+    let is_unsent = |state| matches!(state, DeliveryState::Failed | DeliveryState::Blocked);
+    earlier.retain(|old| !is_unsent(old.delivery.state));
     let matched = earlier
         .iter()
         .filter_map(|old| Some((old.delivery.id, old.successor?)));

@@ -26,6 +26,7 @@ fn sent_again(stored: &[(&str, DeliveryState)], fresh: &[&str]) -> Vec<String> {
             place,
             output: Ok(output(text)),
             dry_run: false,
+            waits_for: None,
         };
         (planned, EventId((*text).to_owned()))
     };

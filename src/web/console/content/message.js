@@ -51,14 +51,17 @@ function inputView({ error, source }, input) {
  * @param {OutputContent} output
  * @param {Text | null} input
  */
-function outputView({ destination, body = null, bodyEncoding: encoding, meta, reply, error }, input) {
+function outputView(output, input) {
+  const { destination, body = null, bodyEncoding: encoding, meta, reply, replyStatus, error } = output;
+  const headers = Object.entries(output.replyHeaders).map(([name, each]) => `${name}: ${each}`);
   const text = body !== null && { title: `To ${destination}, before redaction`, text: body, encoding };
   return [
     error && quoted("Error", error),
     reply && quoted("The receiver's latest reply", reply),
+    replyStatus != null && quoted("The reply's status and headers", [replyStatus, ...headers].join("\n")),
     labels(meta, (name) => `meta.${name}`),
     text && (input ? comparedView(input, text) : contentView(text)),
-    !text && empty("There is no output", "Its transform failed, or what is stored is damaged."),
+    !text && empty("There is no output", "Its transform has failed or has yet to run, or what is stored is damaged."),
   ];
 }
 

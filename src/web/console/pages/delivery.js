@@ -7,7 +7,7 @@ import { sealedCard } from "../content/sealed.js";
 import { contentView } from "../content/views.js";
 import { h } from "../dom.js";
 import { go, to } from "../links.js";
-import { attemptTable, deliveryState, lastResult } from "../parts/attempts.js";
+import { attemptTable, deliveryState, isUnsent, lastResult } from "../parts/attempts.js";
 import { button, card, heading } from "../parts/frame.js";
 import { snapshot } from "../parts/snapshot.js";
 import { notice } from "../parts/states.js";
@@ -45,7 +45,7 @@ export function deliveryPage({ names: [id], signal }) {
     signal,
     fetch: () => get(`/deliveries/${id}`),
     draw,
-    isUnderWay: ({ state }) => ["pending", "retrying"].includes(state),
+    isUnderWay: isUnsent,
   });
   return { title: `Delivery ${id}`, body: [view.element, event] };
 }
@@ -66,9 +66,9 @@ function summary(delivery) {
       title: `Delivery ${id}`,
       beside: deliveryState(delivery),
       actions: [
-        may("channels:write") && ["pending", "retrying"].includes(delivery.state) &&
+        may("channels:write") && isUnsent(delivery) &&
           button("Skip…", () => skipDelivery(delivery)),
-        may("deliveries:write") && !superseded &&
+        may("deliveries:write") && !superseded && delivery.state !== "blocked" &&
           button("Replay…", replay, { key: "r", kind: "primary" }),
       ],
     }),
@@ -76,6 +76,7 @@ function summary(delivery) {
     h("section", { class: "card", "data-key": "facts" }, facts({
       "Event ID": identifier(delivery.eventId),
       Message: message,
+      "Goes after": delivery.after.length > 0 && delivery.after.join(", "),
       Queued: time(delivery.queuedAt),
       Delivered: delivery.deliveredAt && time(delivery.deliveredAt),
       Size: size(delivery.bytes),

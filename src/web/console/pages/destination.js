@@ -6,7 +6,7 @@ import { get, may } from "../api.js";
 import { h, update } from "../dom.js";
 import { to } from "../links.js";
 import { channelNamed, drawLive, live, onChange } from "../live.js";
-import { deliveryState, lastResult } from "../parts/attempts.js";
+import { deliveryState, isUnsent, lastResult } from "../parts/attempts.js";
 import { queueState } from "../parts/flow.js";
 import { button, card, heading, numberColumn, table } from "../parts/frame.js";
 import { listing } from "../parts/listing.js";
@@ -19,7 +19,7 @@ import { label, number } from "../words.js";
 /** @import { Destination } from "../live.js" */
 /** @import { Delivery, RecordedTest } from "../api-types.js" */
 
-const STATES = ["failed", "retrying", "pending", "delivered", "dry-run", "cleared"];
+const STATES = ["failed", "retrying", "blocked", "pending", "delivered", "dry-run", "cleared"];
 
 /** @param {import("../router.js").Visit} visit */
 export function destinationPage({ names: [channel, name], filters, signal }) {
@@ -67,15 +67,28 @@ function standing(destination, test) {
     troubleOfQueue(destination).map(({ tone, title, detail }) =>
       notice(tone, h("strong", {}, `${title}. `), detail && [detail, ". "], head),
     ),
+    destination.blocked > 0 && blockedNotice(destination),
     destinationSummary(destination),
     settings && h("section", { class: "card", "data-key": "settings" }, facts({
       Receiver: [settings.type, " ", h("code", {}, settings.address)],
       Transform: settings.transform && h("code", {}, settings.transform),
+      "Goes after": settings.after.length > 0 && settings.after.join(", "),
+      "Replies judged by": settings.onReply && h("code", {}, settings.onReply),
       "Granted events": settings.grant.events ? settings.grant.events.join(", ") || "None" : "All",
       Redacted: settings.grant.redact.join(", ") || "Nothing",
       "Latest test": test ? testResult(destination, test) : test === null && "None",
     })),
   ];
+}
+
+/** @param {Destination} destination */
+function blockedNotice({ channel, name, blocked, waitsFor }) {
+  const parents = waitsFor.map((parent, place) => [
+    place > 0 && " and ",
+    h("a", { href: to.destination(channel, parent) }, parent),
+  ]);
+  const list = h("a", { href: to.destination(channel, name, { state: "blocked" }) }, "Show them");
+  return notice("busy", h("strong", {}, `${number(blocked)} blocked`), ", waiting for ", parents, ". ", list);
 }
 
 /**
@@ -102,14 +115,15 @@ function deliveryList(filters, signal) {
     draw: (deliveries) =>
       table([...columns, numberColumn("Attempts"), "Last result", ""], deliveries.map(row)),
     drawEmpty: () => empty(`There are no ${filters.state ?? "stored"} deliveries`),
-    isUnderWay: (delivery) => ["pending", "retrying"].includes(delivery.state),
+    isUnderWay: isUnsent,
   });
 }
 
 /** @param {Delivery} delivery */
 function row(delivery) {
   const { id, eventId, messageId, queuedAt, attempts, superseded } = delivery;
-  const canReplay = may("deliveries:write") && !superseded && delivery.state !== "pending";
+  const isUntried = ["blocked", "pending"].includes(delivery.state);
+  const canReplay = may("deliveries:write") && !superseded && !isUntried;
   return h("tr", { "data-key": id, class: superseded && "past" },
     h("th", { scope: "row" }, h("a", { href: to.delivery(id), "data-row": true }, id)),
     h("td", {}, deliveryState(delivery)),

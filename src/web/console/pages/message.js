@@ -22,6 +22,7 @@ const SKIPPED = {
   "no-output": "Its transform returned nothing.",
   "not-routed": "Every output names other destinations.",
   "not-granted": "Its grant does not list this event.",
+  "parent-skipped": "A destination that it goes after was given nothing.",
 };
 
 /** @param {import("../router.js").Visit} visit */
@@ -128,7 +129,7 @@ function deliveryStep(delivery, attempts) {
   const isStopped = delivery.state === "retrying" && queue?.state !== "active";
   const isHeldUp = delivery.state === "pending" || isStopped;
   const kind = delivery.state === "failed" ? "primary" : "small";
-  const replay = may("deliveries:write") && !superseded &&
+  const replay = may("deliveries:write") && !superseded && delivery.state !== "blocked" &&
     button(`Replay to ${destination}…`, () => replayDelivery(delivery), { key: "r", kind });
   const element = step(
     superseded ? "idle past" : toneOf(delivery.state),

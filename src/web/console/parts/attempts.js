@@ -12,6 +12,11 @@ const LATEST = 8;
 const SEE_REPLY = "the receiver's reply, which is with the message's content";
 
 /** @param {Delivery} delivery */
+export function isUnsent({ state: name }) {
+  return ["blocked", "pending", "retrying"].includes(name);
+}
+
+/** @param {Delivery} delivery */
 export function deliveryState({ state: name, superseded, possibleDuplicate }) {
   const replaced = "A replay has taken its place";
   const repeated = "Sent again after an attempt on which the receiver may have acted";
@@ -23,8 +28,9 @@ export function deliveryState({ state: name, superseded, possibleDuplicate }) {
 }
 
 /** @param {Delivery} delivery */
-export function lastResult({ history, lastError, state: name }) {
+export function lastResult({ history, lastError, state: name, after }) {
   const last = history.at(-1);
+  if (name === "blocked" && !lastError) return `Waits for ${after.join(" and ")}`;
   if (lastError?.stage === "transform") return explained(lastError);
   if (lastError && name !== "delivered") return errorTitle(lastError);
   return last && resultOf(last);
@@ -50,6 +56,9 @@ export function attemptTable(delivery, unfolded, redraw) {
   return h("div", { class: "attempts" },
     history.length > 0 && table(columns, [earlier, shown.map(attemptRow)]),
     endedOtherwise && lastError && h("p", { class: "bad" }, explained(lastError)),
+    delivery.state === "blocked" &&
+      h("p", {}, `It is sent once ${delivery.after.join(" and ")} has taken the message.`),
+    delivery.state === "blocked" && lastError && h("p", { class: "bad" }, explained(lastError)),
     delivery.state === "pending" && h("p", {}, "It waits for its turn in the queue."),
     delivery.state === "dry-run" && h("p", {}, "It was recorded, and not sent."),
     delivery.state === "retrying" && nextAttemptAt &&

@@ -23,8 +23,8 @@ const REMEDIES = {
 };
 
 /** @param {Destination} destination */
-export function waiting({ pending, retrying }) {
-  return pending + retrying;
+export function waiting({ blocked, pending, retrying }) {
+  return blocked + pending + retrying;
 }
 
 /**
