@@ -21,12 +21,12 @@ use std::thread;
 use sha2::{Digest, Sha256};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::config::{Channel, Destination};
+use crate::config::{Channel, Destination, suggestion};
 pub use inspect::{index_terms, inspect};
 use pathways_format::Reading;
 use pathways_model::record::{Caller, DestinationReply, Known, Replies, ReplyVerdict};
 use pathways_model::{Fault, Message, Meta, Planned, Routed, SkipReason};
-use pathways_sandbox::{Sources, invalid_output};
+use pathways_sandbox::{Resource, Sources, invalid_output};
 use run::Run;
 pub use session::{Finished, NoState, Progress, ReadState};
 use session::{GivenReplies, Inputs, Session};
@@ -102,6 +102,7 @@ impl Pipeline {
                 on_reply: load(destination.on_reply.as_deref(), Some(&**destination)),
             })
             .collect();
+        faults.extend(unknown_lookups(&sources, channel));
         let tables = Tables::load(&sources, &mut faults);
 
         let files = [sources.files(), tables.files.clone()].concat();
@@ -230,4 +231,17 @@ impl Pipeline {
         let found = self.destinations().find(|(known, _)| known.name == name);
         found.ok_or_else(|| invalid_output(format!("the channel has no destination {name:?}")))
     }
+}
+
+/// A fault for each look-up that a script names and the settings lack.
+fn unknown_lookups(sources: &Sources, channel: &Channel) -> Vec<String> {
+    let mentions = sources.mentions().into_iter();
+    let unknown = mentions
+        .filter(|it| it.resource == Resource::Lookup && !channel.lookups.contains_key(&it.name));
+    let faults = unknown.filter_map(|mention| {
+        let (place, name) = (mention.certain_at?, mention.name);
+        let advice = suggestion(&name, channel.lookups.keys().map(String::as_str));
+        Some(format!("{place}: there is no look-up {name:?} in `lookups`; {advice}"))
+    });
+    faults.collect()
 }

@@ -16,6 +16,8 @@ mod numbers;
 mod outputs;
 mod purity;
 mod reasons;
+mod requests;
+mod tables;
 mod time;
 mod trial;
 mod typescript;
