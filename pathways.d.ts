@@ -70,7 +70,7 @@ interface Context {
    */
   lookup<Answer = any>(name: string, values?: LookupArguments): Promise<Answer>;
   /** The table in `tables/NAME.csv`. */
-  table<Row extends CsvRow = CsvRow>(name: string): Table<Row>;
+  table<Row = CsvRow>(name: string): Table<Row>;
   /** What this channel remembers from one message to the next. */
   readonly state: State;
   /** What all of the project's channels remember together. */
@@ -101,7 +101,7 @@ interface MllpAnswer {
 }
 
 /** Rows by the value in their first column. Case matters in a key, but not in a column's name. */
-interface Table<Row extends CsvRow = CsvRow> {
+interface Table<Row = CsvRow> {
   get(key: string | number | undefined): Row | undefined;
   has(key: string | number | undefined): boolean;
 }

@@ -99,7 +99,8 @@ impl Pipeline {
         let destination_scripts = destinations
             .map(|destination| DestinationScripts {
                 transform: load(destination.transform.as_deref(), Some(&**destination)),
-                on_reply: load(destination.on_reply.as_deref(), Some(&**destination)),
+                on_reply: load(destination.on_reply.as_deref(), Some(&**destination))
+                    .map(Stage::into_on_reply),
             })
             .collect();
         faults.extend(unknown_lookups(&sources, channel));
@@ -241,7 +242,9 @@ fn unknown_lookups(sources: &Sources, channel: &Channel) -> Vec<String> {
     let faults = unknown.filter_map(|mention| {
         let (place, name) = (mention.certain_at?, mention.name);
         let advice = suggestion(&name, channel.lookups.keys().map(String::as_str));
-        Some(format!("{place}: there is no look-up {name:?} in `lookups`; {advice}"))
+        Some(format!(
+            "{place}: there is no look-up {name:?} in `lookups`; {advice}"
+        ))
     });
     faults.collect()
 }

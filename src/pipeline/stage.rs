@@ -19,6 +19,8 @@ pub struct Stage {
     channel: String,
     destination: Option<String>,
     after: Vec<String>,
+    /// Sets its random numbers apart from those of the message's other scripts.
+    random_label: String,
     known_destinations: BTreeSet<String>,
     vars: Box<RawValue>,
 }
@@ -62,9 +64,17 @@ impl Stage {
             channel: channel.name.clone(),
             destination: destination.map(|destination| destination.name.clone()),
             after: destination.map_or_else(Vec::new, |destination| destination.after.clone()),
+            random_label: destination.map(|it| it.name.clone()).unwrap_or_default(),
             known_destinations: names.collect(),
             vars: to_raw_value(vars).expect("vars are JSON values"),
         })
+    }
+
+    /// Makes it a destination's `onReply`, which is given no other destination's reply.
+    pub fn into_on_reply(mut self) -> Self {
+        self.after.clear();
+        self.random_label.push_str("/onReply");
+        self
     }
 
     /// The outputs, each with the labels of the input unless it has replaced them.
@@ -91,7 +101,7 @@ impl Stage {
             payload: input.payload,
             reading: input.reading,
             now: message.received_at,
-            random: Random::new(&message.seed, destination.unwrap_or(""), input.place),
+            random: Random::new(&message.seed, &self.random_label, input.place),
             context: serde_json::to_string(&context).expect("a context is valid JSON"),
             label_bytes: labels.map(|(name, value)| name.len() + value.len()).sum(),
             requests: session.clone(),

@@ -39,15 +39,27 @@ fn misused_request_throws_and_says_what_is_expected() {
     let cases = [
         ("await state.get('');", "not empty"),
         ("await state.get(undefined);", "not empty"),
+        ("return { n: state.increment('n') };", "without await"),
+        ("return `${state.get('n')}`;", "without await"),
+        (
+            "await state.set('k', { seen: new Set([1]) });",
+            "a Map or a Set",
+        ),
         ("await state.set('k', undefined);", "use delete()"),
         ("await state.set('k', 1, { keep: 30 });", "30d"),
         ("await state.set('k', 1, { ttl: '1d' });", "{ keep }"),
-        ("await context.lookup(message.get('PID-5'), 'P1');", "object of arguments"),
+        (
+            "await context.lookup(message.get('PID-5'), 'P1');",
+            "object of arguments",
+        ),
         ("return reject('no', { code: 'AA' });", "AE, AR"),
         ("return reject('no', { status: 200 });", "400 to 599"),
         ("reject('no'); return message;", "not returned"),
         ("context.respond('x', { status: 99 });", "200 to 599"),
-        ("context.respond('x', { headers: { a: 'b\\r\\nc: d' } });", "one line"),
+        (
+            "context.respond('x', { headers: { a: 'b\\r\\nc: d' } });",
+            "one line",
+        ),
         ("context.respond(new Map());", "respond() takes"),
     ];
     assert_async_failures("thrown", &cases);

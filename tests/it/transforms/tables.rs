@@ -42,7 +42,7 @@ fn check_finds_a_misspelt_table_or_look_up_at_its_place_in_typescript() {
     let project = transformed_by("main.ts", script, "").file(TABLE, CODES);
     project
         .run(&["check"])
-        .exits(2)
+        .exits(3)
         .says("main.ts:3:3: there is no table tables/code.csv; did you mean \"codes\"?")
         .says("main.ts:4:9: there is no look-up \"patient\"");
 }
@@ -57,8 +57,9 @@ fn scripts_own_lookup_and_table_are_left_alone() {
 
 #[test]
 fn check_finds_repeated_keys_once_in_every_table_and_quotes_none() {
-    let project = mapping(format!("{CODES}P1,1-8,Other\n")).file("tables/spare.csv", "a,b\nx,1\nx,2");
-    let checked = project.run(&["check"]).exits(2).never_says("P1");
+    let project =
+        mapping(format!("{CODES}P1,1-8,Other\n")).file("tables/spare.csv", "a,b\nx,1\nx,2");
+    let checked = project.run(&["check"]).exits(3).never_says("P1");
     checked
         .says("tables/codes.csv: line 4 repeats the key of line 2")
         .says("tables/spare.csv: line 3 repeats the key of line 2")
@@ -98,7 +99,10 @@ fn saved_table_is_used_at_once_and_a_broken_one_leaves_the_last_good_in_force() 
     let reason = "unknown code (a key was not found in tables/codes.csv)";
     assert_eq!(project.show(1)["error"]["hint"], reason);
 
-    project.write(TABLE, "Code,LOINC,Display name\nP1,9999-9,Glucose\nZq7Marker,11");
+    project.write(
+        TABLE,
+        "Code,LOINC,Display name\nP1,9999-9,Glucose\nZq7Marker,11",
+    );
     engine.wait_for_log("tables/codes.csv: line 3 has only 2");
     sender.send(admission("ID2", "P1"));
     assert_eq!(field(&lab.wait_for(1)[0], "MSH-5"), "2345-7");
@@ -113,6 +117,6 @@ fn saved_table_is_used_at_once_and_a_broken_one_leaves_the_last_good_in_force() 
 #[test]
 fn table_that_excel_saved_in_a_code_page_is_refused_with_its_line() {
     let project = mapping(b"Code,Unit\r\nP1,\xb5g\r\n");
-    let checked = project.run(&["check"]).exits(2);
+    let checked = project.run(&["check"]).exits(3);
     checked.says("line 2").says("CSV UTF-8");
 }

@@ -113,9 +113,10 @@ impl Recorder {
         match self.known.fetched(&lookup).cloned() {
             Some(answer) => self.tell(question, Some(answer?)).map(Told::Answer),
             None => {
-                // A question is held until it is answered, so it must fit by itself.
-                self.check_room(question.bytes())?;
-                self.call.open.insert(lookup);
+                // Open questions are held too, and will be in the record once they are answered.
+                if self.call.open.insert(lookup) {
+                    self.reserve(question.bytes())?;
+                }
                 Ok(Told::Later)
             }
         }
@@ -225,8 +226,7 @@ impl Recorder {
     }
 
     pub fn add(&mut self, entry: Entry) -> Result<(), Fault> {
-        self.check_room(entry.bytes())?;
-        self.bytes += entry.bytes();
+        self.reserve(entry.bytes())?;
         self.call.entries.push(entry);
         Ok(())
     }
@@ -351,9 +351,10 @@ impl Recorder {
         Ok(())
     }
 
-    fn check_room(&self, bytes: usize) -> Result<(), Fault> {
+    fn reserve(&mut self, bytes: usize) -> Result<(), Fault> {
         let limit = self.limits.record_size;
         if self.bytes + bytes <= limit.0 {
+            self.bytes += bytes;
             return Ok(());
         }
         Err(fault(RECORD_LIMIT).with_hint(format!(

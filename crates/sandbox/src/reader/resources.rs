@@ -15,7 +15,7 @@ use swc_ecma_visit::{Visit, VisitWith};
 
 use super::tree::Tree;
 
-const USUAL_NAME: &str = "context";
+const USUAL_NAMES: [&str; 2] = ["context", "ctx"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Resource {
@@ -53,7 +53,7 @@ impl Resources {
     pub fn find(tree: &Tree) -> Self {
         let mut finder = Finder {
             start: tree.start,
-            contexts: BTreeSet::from([USUAL_NAME.to_owned()]),
+            contexts: BTreeSet::from(USUAL_NAMES.map(str::to_owned)),
             methods: BTreeSet::new(),
             found: Self::default(),
         };
@@ -144,9 +144,17 @@ fn context_parameter(tree: &Tree) -> Option<&Pat> {
             DefaultDecl::Fn(written) => Some(&written.function.params.get(1)?.pat),
             _ => None,
         },
-        ModuleDecl::ExportDefaultExpr(export) => export.expr.as_arrow()?.params.get(1),
+        ModuleDecl::ExportDefaultExpr(export) => second_parameter(&export.expr),
         _ => None,
     })
+}
+
+fn second_parameter(function: &Expr) -> Option<&Pat> {
+    match function.unwrap_parens() {
+        Expr::Arrow(arrow) => arrow.params.get(1),
+        Expr::Fn(written) => Some(&written.function.params.get(1)?.pat),
+        _ => None,
+    }
 }
 
 fn property_of(member: &MemberExpr) -> Option<String> {

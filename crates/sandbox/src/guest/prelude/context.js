@@ -9,14 +9,45 @@ import { RESPONSE, handOver } from "./outputs.js";
  * @param {object} fields
  */
 function request(kind, fields) {
-  return host("request.json", JSON.stringify({ [kind]: fields }));
+  return host("request.json", JSON.stringify({ [kind]: fields }, refuseCollections));
+}
+
+/**
+ * JSON would keep nothing of these.
+ * @param {string} _
+ * @param {unknown} value
+ */
+function refuseCollections(_, value) {
+  if (!(value instanceof Map || value instanceof Set)) return value;
+  throw new TypeError("JSON cannot hold a Map or a Set; use an object or an array");
+}
+
+function refuseAsValue() {
+  throw new TypeError("the result of a look-up or of the state was used without await");
+}
+
+/** Without this, a forgotten `await` would send `{}` or `[object Promise]` to a receiver. */
+const MUST_BE_AWAITED = Object.create(Promise.prototype, {
+  toJSON: { value: refuseAsValue },
+  toString: { value: refuseAsValue },
+});
+
+/**
+ * Asks at once, and gives the answer or the error as a promise.
+ * @param {() => any} ask
+ * @returns {Promise<any>}
+ */
+function promised(ask) {
+  return Object.setPrototypeOf(new Promise((resolve) => resolve(ask())), MUST_BE_AWAITED);
 }
 
 /** @type {Context["lookup"]} */
-async function lookup(name, values) {
-  const answer = request("lookup", { name, arguments: values });
-  // The run then ends where the script can go no further, and is repeated with the answer.
-  return answer === undefined ? new Promise(() => {}) : answer;
+function lookup(name, values) {
+  return promised(() => {
+    const answer = request("lookup", { name, arguments: values });
+    // The run then ends where the script can go no further, and is repeated with the answer.
+    return answer === undefined ? new Promise(() => {}) : answer;
+  });
 }
 
 /** @type {Context["table"]} */
@@ -48,10 +79,11 @@ function state(shared) {
     return request(kind, { key: isNumber ? String(key) : key, shared, ...more });
   };
   return {
-    get: async (key) => ask("get", key),
-    set: async (key, value, options) => void ask("set", key, { value, keep: keepIn(options) }),
-    delete: async (key) => void ask("delete", key),
-    increment: async (key, options) => ask("increment", key, { keep: keepIn(options) }),
+    get: (key) => promised(() => ask("get", key)),
+    set: (key, value, options) =>
+      promised(() => void ask("set", key, { value, keep: keepIn(options) })),
+    delete: (key) => promised(() => void ask("delete", key)),
+    increment: (key, options) => promised(() => ask("increment", key, { keep: keepIn(options) })),
   };
 }
 
