@@ -28,7 +28,7 @@ use pathways_model::record::{Caller, DestinationReply, Known, Replies, ReplyVerd
 use pathways_model::{Fault, Message, Meta, Planned, Routed, SkipReason};
 use pathways_sandbox::{Resource, Sources, invalid_output};
 use run::Run;
-pub use session::{Finished, NoState, Progress, ReadState};
+pub use session::{Finished, Progress, ReadState};
 use session::{GivenReplies, Inputs, Session};
 use stage::{Input, Stage};
 use tables::Tables;

@@ -20,15 +20,6 @@ pub trait ReadState: Send + Sync {
     fn read(&self, key: &StateKey) -> Result<Option<Json>, Fault>;
 }
 
-/// State in which every key is absent.
-pub struct NoState;
-
-impl ReadState for NoState {
-    fn read(&self, _: &StateKey) -> Result<Option<Json>, Fault> {
-        Ok(None)
-    }
-}
-
 /// How far a run got.
 pub enum Progress<T> {
     /// It waits for these. Fetch each, give it to [`Known::learn`], and run again.

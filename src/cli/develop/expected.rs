@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, anyhow};
 use serde::{Deserialize, Serialize};
 
-use super::trial::{Failure, Output, Trial};
-use pathways_model::{Content, Payload, SkipReason, Skipped};
+use super::trial::{Failure, Output, Response, Trial, Verdict};
+use crate::operations::messages::record::{EntryKind, ShownEntry};
+use pathways_model::{Content, Format, Payload, SkipReason, Skipped};
 
-const SUFFIX: &str = ".expected.yaml";
 const HEADING: &str = "# What the channel makes of each message of the fixture. `pathways test --update` writes this.\n";
 
-/// What a test holds one message to. Console output and line numbers are left out.
+/// What a test holds one message to. Answers, log lines and line numbers are left out.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Expected {
@@ -22,6 +22,11 @@ pub struct Expected {
     skipped: BTreeMap<String, SkipReason>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<String>,
+    /// The writes to state and any rejection, then the verdicts of `onReply`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    effects: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response: Option<Response>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +52,11 @@ impl Expected {
             outputs: trial.outputs.iter().cloned().map(legible).collect(),
             skipped: trial.skipped.iter().map(skipped).collect(),
             errors: trial.errors.iter().map(error).collect(),
+            effects: effects_of(trial),
+            response: trial.response.clone().map(|response| Response {
+                body: in_lines(response.body, response.format),
+                ..response
+            }),
         }
     }
 
@@ -70,22 +80,28 @@ impl Expected {
     }
 }
 
-/// Gives each HL7 segment and each JSON value a line of the file, where that loses nothing.
 fn legible(mut output: Output) -> Output {
-    let in_lines = pathways_format::in_lines(&output.body, output.format);
-    output.body = in_lines.unwrap_or(output.body);
+    output.body = in_lines(output.body, output.format);
     output
 }
 
-pub fn file_for(fixture: &Path) -> PathBuf {
-    let mut name = fixture.as_os_str().to_owned();
-    name.push(SUFFIX);
-    name.into()
+/// Gives each HL7 segment and each JSON value a line of the file, where that loses nothing.
+fn in_lines(body: String, format: Format) -> String {
+    pathways_format::in_lines(&body, format).unwrap_or(body)
 }
 
-/// `None` unless the file is one of expected outputs.
-pub fn fixture_of(file: &Path) -> Option<PathBuf> {
-    file.to_str()?.strip_suffix(SUFFIX).map(PathBuf::from)
+fn effects_of(trial: &Trial) -> Vec<String> {
+    let calls = trial.record.iter().filter(|call| !call.failed);
+    let entries = calls.flat_map(|call| &call.entries);
+    let effects = entries.filter(|it| matches!(it.kind, EntryKind::Write | EntryKind::Rejection));
+    let line = |entry: &ShownEntry| {
+        let parts = [&entry.question, &entry.value, &entry.note]
+            .into_iter()
+            .flatten();
+        parts.fold(entry.title.clone(), |line, part| format!("{line} {part}"))
+    };
+    let verdicts = trial.verdicts.iter().map(Verdict::text);
+    effects.map(line).chain(verdicts).collect()
 }
 
 pub fn read(file: &Path) -> anyhow::Result<Vec<Expected>> {
@@ -140,6 +156,14 @@ impl Comparison {
         self.destination = None;
         let errors = |result: &Expected| result.errors.join("; ");
         self.values("errors", errors(expected), errors(actual));
+        for place in 0..expected.effects.len().max(actual.effects.len()) {
+            let effect = |result: &Expected| result.effects.get(place).cloned().unwrap_or_default();
+            self.values("effects", effect(expected), effect(actual));
+        }
+        match (&expected.response, &actual.response) {
+            (Some(expected), Some(actual)) => self.responses(expected, actual),
+            (expected, actual) => self.values("response", count(expected), count(actual)),
+        }
         for name in BTreeSet::from_iter(expected.destinations().chain(actual.destinations())) {
             self.destination = Some(name.clone());
             self.values("outputs", expected.share_of(name), actual.share_of(name));
@@ -153,6 +177,28 @@ impl Comparison {
         }
     }
 
+    fn responses(&mut self, expected: &Response, actual: &Response) {
+        let status = |it: &Response| it.status.map(|it| it.to_string()).unwrap_or_default();
+        self.values("response status", status(expected), status(actual));
+        self.values("response format", expected.format, actual.format);
+        for name in BTreeSet::from_iter(expected.headers.keys().chain(actual.headers.keys())) {
+            let value = |it: &Response| it.headers.get(name).cloned().unwrap_or_default();
+            self.values(
+                &format!("response header {name}"),
+                value(expected),
+                value(actual),
+            );
+        }
+        let [expected, actual] = [expected, actual].map(|it| payload(&it.body, it.format));
+        for field in pathways_format::differences(&expected, &actual) {
+            self.note(
+                &format!("response {}", field.path),
+                &field.before,
+                &field.after,
+            );
+        }
+    }
+
     fn outputs(&mut self, expected: &Output, actual: &Output) {
         let charset =
             |output: &Output| output.charset.clone().unwrap_or_else(|| "UTF-8".to_owned());
@@ -162,7 +208,8 @@ impl Comparison {
             let value = |output: &Output| output.meta.get(name).cloned().unwrap_or_default();
             self.values(&format!("meta.{name}"), value(expected), value(actual));
         }
-        for field in pathways_format::differences(&payload(expected), &payload(actual)) {
+        let [expected, actual] = [expected, actual].map(|it| payload(&it.body, it.format));
+        for field in pathways_format::differences(&expected, &actual) {
             self.note(&field.path, &field.before, &field.after);
         }
     }
@@ -184,10 +231,14 @@ impl Comparison {
     }
 }
 
-fn payload(output: &Output) -> Payload {
+fn count(response: &Option<Response>) -> &'static str {
+    response.as_ref().map_or("none", |_| "one")
+}
+
+fn payload(body: &str, format: Format) -> Payload {
     Payload {
-        content: Content::new(output.body.clone()),
-        format: output.format,
+        content: Content::new(body.to_owned()),
+        format,
         charset: Some("UTF-8".to_owned()),
     }
 }

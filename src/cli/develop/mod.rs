@@ -1,6 +1,11 @@
-//! The commands for writing transforms. They store and send nothing.
+//! The commands for writing transforms. They store no message, change no state, and deliver nothing.
 
+mod answers;
+mod companion;
 mod expected;
+mod message_trial;
+mod outside;
+mod runner;
 pub mod test;
 mod trial;
 pub mod r#try;

@@ -3,14 +3,19 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context as _, ensure};
+use anyhow::{Context as _, anyhow, bail, ensure};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
+use super::answers::Answers;
+use super::companion::{ANSWERS, EXPECTED};
 use super::expected::{self, Difference, Expected};
-use super::trial::{ChannelRunner, Failure, Trial};
+use super::outside::{NoAnswer, Outside, RealSystems};
+use super::runner::ChannelRunner;
+use super::trial::{Failure, Trial};
 use crate::cli::output::{indented, note};
 use crate::cli::{Context, Exit, input};
 use crate::config::{self, Channels};
@@ -30,6 +35,16 @@ pub struct Args {
     /// Write what comes out now as the expected outputs
     #[arg(long)]
     update: bool,
+
+    /// Ask the real look-ups and the stored state for what a fixture lacks, and save the answers
+    #[arg(long)]
+    record: bool,
+}
+
+/// What the flags allow a test to do.
+struct Mode {
+    update: bool,
+    real: Option<Arc<RealSystems>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
@@ -54,7 +69,12 @@ struct Test {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
-    let channels = config::load_channels(&config::load_project()?);
+    let project = Arc::new(config::load_project()?);
+    let channels = config::load_channels(&project);
+    let mode = Mode {
+        update: args.update,
+        real: args.record.then(|| RealSystems::new(project)),
+    };
     let names = if args.channels.is_empty() {
         channels_with_fixtures(&channels)?
     } else {
@@ -65,7 +85,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let mut tests = Vec::new();
     for runner in &runners {
         for fixture in fixtures_of(&runner.channel.name)? {
-            let test = Test::run(runner, &fixture, args.update);
+            let test = Test::run(runner, &fixture, &mode);
             context.say(test.text());
             tests.push(test);
         }
@@ -94,7 +114,7 @@ fn channels_with_fixtures(channels: &Channels) -> anyhow::Result<Vec<String>> {
     for folder in paths.iter().filter(|path| path.is_dir()) {
         let name = folder.file_name().unwrap_or_default().display().to_string();
         let is_channel = channels.valid.contains_key(&name) || channels.broken.contains_key(&name);
-        let is_expected = |file: &PathBuf| expected::fixture_of(file).is_some();
+        let is_expected = |file: &PathBuf| EXPECTED.fixture_of(file).is_some();
         if is_channel || list(folder)?.iter().any(is_expected) {
             names.push(name);
         } else {
@@ -105,11 +125,16 @@ fn channels_with_fixtures(channels: &Channels) -> anyhow::Result<Vec<String>> {
     Ok(names)
 }
 
-/// A fixture that is gone counts while its expected outputs are there, and fails.
+/// A fixture that is gone counts while its expected outputs or its answers are there, and fails.
 fn fixtures_of(channel: &str) -> anyhow::Result<BTreeSet<PathBuf>> {
     let paths = list(&Path::new(FIXTURES).join(channel))?;
     let files = paths.into_iter().filter(|path| path.is_file());
-    let fixtures = files.map(|file| expected::fixture_of(&file).unwrap_or(file));
+    let fixture_of = |file: &Path| {
+        EXPECTED
+            .fixture_of(file)
+            .or_else(|| ANSWERS.fixture_of(file))
+    };
+    let fixtures = files.map(|file| fixture_of(&file).unwrap_or(file));
     Ok(fixtures.collect())
 }
 
@@ -135,7 +160,7 @@ fn list(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 impl Test {
-    fn run(runner: &ChannelRunner, fixture: &Path, update: bool) -> Self {
+    fn run(runner: &ChannelRunner, fixture: &Path, mode: &Mode) -> Self {
         let mut test = Self {
             channel: runner.channel.name.clone(),
             fixture: fixture.display().to_string(),
@@ -144,7 +169,7 @@ impl Test {
             differences: Vec::new(),
             trials: Vec::new(),
         };
-        match test.judge(runner, fixture, update) {
+        match test.judge(runner, fixture, mode) {
             Ok(outcome) => test.outcome = outcome,
             Err(error) => test.reason = Some(format!("{error:#}")),
         }
@@ -155,11 +180,12 @@ impl Test {
         &mut self,
         runner: &ChannelRunner,
         fixture: &Path,
-        update: bool,
+        mode: &Mode,
     ) -> anyhow::Result<Outcome> {
-        self.trials = runner.run(fixture, input::messages(fixture, &runner.channel.reading)?)?;
+        self.trials = trials_of(runner, fixture, mode)?;
+        let update = mode.update;
         let actual: Vec<Expected> = self.trials.iter().map(Expected::of).collect();
-        let file = expected::file_for(fixture);
+        let file = EXPECTED.file_for(fixture);
         ensure!(
             update || file.exists(),
             "it has no expected outputs yet; write them with `pathways test --update`"
@@ -201,6 +227,38 @@ impl Test {
         let (expected, actual) = (excerpt(&difference.expected), excerpt(&difference.actual));
         format!("{place}{path}: expected {expected}, got {actual}")
     }
+}
+
+/// Runs a fixture with its answers, and saves those that are new.
+fn trials_of(runner: &ChannelRunner, fixture: &Path, mode: &Mode) -> anyhow::Result<Vec<Trial>> {
+    let file = ANSWERS.file_for(fixture);
+    let given = file.exists().then(|| Answers::read(&file));
+    let given = given.transpose()?.unwrap_or_default();
+    let outside = Outside::new(&runner.channel, given.clone(), mode.real.clone());
+    let parts = input::messages(fixture, &runner.channel.reading)?;
+    let shown = file.display();
+    let trials =
+        runner
+            .run(fixture, parts, &outside)
+            .map_err(|error| match error.is::<NoAnswer>() {
+                true => anyhow!(
+                    "{error}; add one to {shown}, or fetch it with `pathways test --record`"
+                ),
+                false => error,
+            })?;
+    if outside.answers() != given {
+        outside.answers().write(&file)?;
+        note(format!("recorded {shown}"));
+    }
+    let mut blocked = trials.iter().flat_map(|trial| &trial.blocked);
+    if let Some(blocked) = blocked.find(|it| it.lacks_reply) {
+        let (destination, parent) = (&blocked.destination, &blocked.after);
+        bail!(
+            "the transform of {destination} reads the reply of {parent}; add one to {shown}, as in \
+             {{ \"replies\": {{ \"{parent}\": {{ \"status\": 200, \"body\": \"…\" }} }} }}"
+        );
+    }
+    Ok(trials)
 }
 
 fn excerpt(value: &str) -> String {

@@ -1,38 +1,63 @@
-//! Runs messages through a channel as the engine would, up to what each destination is sent.
+//! What became of a message that was tried.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use crate::config::Channel;
-use crate::pipeline::{NoState, Pipeline, Progress, ReadState, grant};
-use pathways_format::{Charset, Document, Part, Reading, properties};
-use pathways_model::record::Known;
-use pathways_model::{
-    ErrorSummary, Fault, Format, Message, MessageId, Meta, Origin, Payload, Planned, Private,
-    Routed, Skipped, Stage,
-};
-use pathways_sandbox::{hint_is_redundant, on_large_stack};
+use crate::operations::messages::record::ShownCall;
+use pathways_format::{Charset, Reading, properties};
+use pathways_model::record::{self, Rejection, ReplyOutcome};
+use pathways_model::{ErrorSummary, Fault, Format, Meta, Payload, Skipped};
+use pathways_sandbox::hint_is_redundant;
 
-/// A channel, ready to try messages.
-pub struct ChannelRunner {
-    pub channel: Arc<Channel>,
-    pipeline: Pipeline,
-    /// What a transform's clock reads.
-    received_at: Timestamp,
-}
-
-/// What became of one message.
 #[derive(Default, Serialize)]
 pub struct Trial {
     pub outputs: Vec<Output>,
     pub skipped: Vec<Skipped>,
     pub errors: Vec<Failure>,
     pub console: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub record: Vec<ShownCall>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejection: Option<Rejection>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub response: Option<Response>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub verdicts: Vec<Verdict>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blocked: Vec<Blocked>,
+}
+
+/// What the sender would be answered.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Response {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, String>,
+    pub format: Format,
+    /// Its text; in base64 if it is binary.
+    pub body: String,
+}
+
+/// What a destination's `onReply` said of the reply that was given for it.
+#[derive(Serialize)]
+pub struct Verdict {
+    pub destination: String,
+    pub outcome: ReplyOutcome,
+    pub reason: Option<String>,
+}
+
+/// A destination that would go on waiting for one in its `after`.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Blocked {
+    pub destination: String,
+    pub after: String,
+    /// Its transform reads that one's reply, and none was given.
+    pub lacks_reply: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -59,117 +84,47 @@ pub struct Failure {
     pub detail: Option<String>,
 }
 
-impl ChannelRunner {
-    pub fn new(channel: &Arc<Channel>, received_at: Timestamp) -> anyhow::Result<Self> {
-        Ok(Self {
-            pipeline: Pipeline::load(channel)?,
-            channel: channel.clone(),
-            received_at,
-        })
-    }
-
-    /// Tries the messages of a file. The same file and time always give the same result.
-    pub fn run(&self, file: &Path, parts: Vec<Part>) -> anyhow::Result<Vec<Trial>> {
-        let numbered = (1..).zip(parts);
-        let trials = numbered.map(|(id, part)| self.run_one(MessageId(id), file, part));
-        on_large_stack(|| trials.collect())?
-    }
-
-    fn run_one(&self, id: MessageId, file: &Path, part: Part) -> anyhow::Result<Trial> {
-        let (routed, console) = match self.refusal(&part) {
-            Some(fault) => (Err(fault), Vec::new()),
-            None => {
-                let state: Arc<dyn ReadState> = Arc::new(NoState);
-                let message = self.message(id, file, part);
-                match self
-                    .pipeline
-                    .route(&message, None, &mut Known::default(), &state)
-                {
-                    Progress::Asking(_) => anyhow::bail!("no look-up can be made here"),
-                    Progress::Done(done) => {
-                        let logs = done.effects.record.logs();
-                        (
-                            done.result,
-                            logs.map(|(_, line)| line.text.0.clone()).collect(),
-                        )
-                    }
-                }
+impl Trial {
+    pub fn note_answer(
+        &mut self,
+        rejection: Option<Rejection>,
+        response: Option<record::Response>,
+    ) {
+        self.rejection = rejection;
+        self.response = response.map(|response| {
+            let (format, body, _) = as_text(&response.body);
+            Response {
+                status: response.status,
+                headers: response.headers.0,
+                format,
+                body,
             }
-        };
-        let mut trial = Trial {
-            console,
-            ..Trial::default()
-        };
-        match routed {
-            Ok(routed) => self.record(routed, &mut trial),
-            Err(fault) if fault.is_host_trouble() => anyhow::bail!("{}", fault.reason()),
-            Err(fault) => trial.errors.push(Failure::of(None, fault)),
-        }
-        Ok(trial)
+        });
     }
 
-    /// Why the channel would not take the message in.
-    fn refusal(&self, part: &Part) -> Option<Fault> {
-        let limit = self.channel.limits.message_size;
-        if part.payload.content.len() > limit.0 {
-            let hint = format!("the message is larger than `limits.messageSize`, {limit}");
-            return Some(Fault::new(Stage::Source, "too-large").with_hint(hint));
-        }
-        let unreadable = || Document::read(&part.payload, &self.channel.reading).err();
-        part.refusal.clone().or_else(unreadable)
+    /// Whether the destination was given the message, and nothing has spoken against it.
+    pub fn reached(&self, name: &str) -> bool {
+        let has_failed = (self.errors.iter()).any(|it| it.destination.as_deref() == Some(name));
+        let mut verdicts = self.verdicts.iter().filter(|it| it.destination == name);
+        self.outputs.iter().any(|it| it.destination == name)
+            && !has_failed
+            && verdicts.all(|it| it.outcome == ReplyOutcome::Delivered)
     }
+}
 
-    fn message(&self, id: MessageId, file: &Path, part: Part) -> Message {
-        let file_name = file.file_name().unwrap_or_default().to_string_lossy();
-        let hash = Sha256::digest(format!("{file_name} {id}"));
-        let origin = Origin {
-            file_name: Some(file_name.into_owned()),
-            row: part.row,
-            ..Origin::default()
-        };
-        Message {
-            id,
-            received_at: self.received_at,
-            seed: Private(std::array::from_fn(|at| hash[at])),
-            payload: part.payload,
-            origin: Private(origin),
-            meta: Private::default(),
-        }
-    }
-
-    fn record(&self, routed: Routed, trial: &mut Trial) {
-        trial.skipped = routed.skipped;
-        for planned in routed.deliveries {
-            let name = planned.destination.clone();
-            match self.granted(planned) {
-                Ok(output) => trial.outputs.push(output),
-                Err(fault) => trial.errors.push(Failure::of(Some(name), fault)),
-            }
-        }
-    }
-
-    fn granted(&self, planned: Planned) -> Result<Output, Fault> {
-        let output = planned.output?;
-        let payload = match self.channel.destination(&planned.destination) {
-            Some(destination) => grant::apply(&destination.grant, &output)?,
-            None => output.payload,
-        };
-        Ok(Output::of(planned.destination, &payload, output.meta.0))
+impl Verdict {
+    pub fn text(&self) -> String {
+        let reason = String::from_iter(self.reason.iter().map(|it| format!(": {it}")));
+        format!(
+            "{}: onReply says {}{reason}",
+            self.destination, self.outcome
+        )
     }
 }
 
 impl Output {
-    fn of(destination: String, payload: &Payload, meta: Meta) -> Self {
-        let (format, body, charset) = match Reading::of(payload.format).decode(payload) {
-            Ok((text, charset)) if properties(payload.format).is_text => {
-                (payload.format, text.into_owned(), charset)
-            }
-            _ => (
-                Format::Binary,
-                BASE64_STANDARD.encode(&payload.content.0),
-                Charset::UTF_8,
-            ),
-        };
+    pub fn of(destination: String, payload: &Payload, meta: Meta) -> Self {
+        let (format, body, charset) = as_text(payload);
         Self {
             destination,
             format,
@@ -180,8 +135,21 @@ impl Output {
     }
 }
 
+fn as_text(payload: &Payload) -> (Format, String, Charset) {
+    match Reading::of(payload.format).decode(payload) {
+        Ok((text, charset)) if properties(payload.format).is_text => {
+            (payload.format, text.into_owned(), charset)
+        }
+        _ => (
+            Format::Binary,
+            BASE64_STANDARD.encode(&payload.content.0),
+            Charset::UTF_8,
+        ),
+    }
+}
+
 impl Failure {
-    fn of(destination: Option<String>, fault: Fault) -> Self {
+    pub fn of(destination: Option<String>, fault: Fault) -> Self {
         Self {
             destination,
             summary: *fault.summary,

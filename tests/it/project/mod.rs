@@ -1,5 +1,6 @@
 //! A project's files, and the commands that make, check and try them.
 
+mod answers;
 mod command_line;
 mod cross_checks;
 mod example;

@@ -36,9 +36,9 @@ fn run(instructions: &str, keys: &str, file: impl AsRef<[u8]>) -> Vec<Value> {
     )
 }
 
-/// A project whose transform is `stamp.c`, built with clang, wasi-libc and Rust's linker.
-fn built_from_c() -> Project {
-    let project = transformed_by("stamp.wasm", "", "");
+/// A project whose transform is this program, built with clang, wasi-libc and Rust's linker.
+fn built_from_c(program: &str) -> Project {
+    let project = transformed_by("stamp.wasm", "", "").file("stamp.c", program);
     let libraries = finish(Command::new("rustc").arg("--print=target-libdir")).succeeds();
     let linker = format!("-fuse-ld={}/../bin/gcc-ld/wasm-ld", libraries.stdout.trim());
     let mut clang = Command::new(std::env::var("CLANG").unwrap_or("clang".to_owned()));
@@ -48,7 +48,7 @@ fn built_from_c() -> Project {
         "-Wl,--strip-all",
         &linker,
     ]);
-    clang.arg(repository("tests/it/transforms/stamp.c"));
+    clang.arg(project.path("stamp.c"));
     finish(
         clang
             .args(["-lc", "-o"])
@@ -60,7 +60,8 @@ fn built_from_c() -> Project {
 
 #[test]
 fn c_program_sees_the_message_its_context_the_clock_and_the_seed_and_nothing_else() {
-    let (project, file) = (built_from_c(), adt("ID1") + &adt("ID1") + &adt("ID!"));
+    let project = built_from_c(include_str!("stamp.c"));
+    let file = adt("ID1") + &adt("ID1") + &adt("ID!");
     let tried = trials(&project, &file);
 
     let [first, second] = [0, 1].map(|at| sent_to("lab", &tried[at])[0]);
@@ -78,6 +79,57 @@ fn c_program_sees_the_message_its_context_the_clock_and_the_seed_and_nothing_els
     assert_eq!(error["code"], "exit-status");
     assert_eq!(error["hint"], "the module exited with status 3");
     assert_eq!(error["detail"], tried[2]["console"][0]);
+}
+
+#[test]
+fn c_program_of_the_manual_reads_a_table_counts_and_rejects() {
+    let manual = std::fs::read_to_string(repository("docs/transforms.md")).unwrap();
+    let (_, example) = manual.split_once("```c\n").unwrap();
+    let project = built_from_c(example.split_once("```").unwrap().0);
+    assert_eq!(
+        trials(&project, adt("ID1"))[0]["errors"][0]["code"],
+        "unknown-table"
+    );
+
+    project.write("tables/wards.csv", "code,name\nICU,Intensive care\n");
+    let tried = trials(&project, adt("ID1") + &adt("ID2"));
+    let added = r#"ZSQ|2|{"code":"ICU","name":"Intensive care"}"#;
+    assert_eq!(
+        sent_to("lab", &tried[1]),
+        [format!("{}{added}\r", adt("ID2"))]
+    );
+
+    project.write("tables/wards.csv", "code,name\nER,Emergency\n");
+    assert_eq!(
+        trials(&project, adt("ID1"))[0]["rejection"]["reason"],
+        "Unknown ward"
+    );
+}
+
+#[test]
+fn module_that_asks_for_look_ups_is_run_again_with_their_answers() {
+    let index = HttpReceiver::scripted(|_, _| Response::status(404));
+    let lookup = |mrn| json!({ "lookup": { "name": "patient", "arguments": { "mrn": mrn } } });
+    let request = json!([lookup(1), lookup(2)]).to_string();
+    let imports = format!(
+        r#"(import "pathways" "ask" (func $ask (param i32 i32) (result i32)))
+  (import "pathways" "answer" (func $answer (param i32)))
+  (data (i32.const 64) {request:?})
+  (memory"#
+    );
+    let instructions = format!(
+        "(local $length i32)
+        (local.set $length (call $ask (i32.const 64) (i32.const {})))
+        (call $answer (i32.const 1024))
+        (call $print (i32.const 1024) (local.get $length))",
+        request.len()
+    );
+    let url = index.url("/{mrn}");
+    let keys = format!("format: text\nlookups: {{ patient: {{ type: http, url: '{url}' }} }}");
+    let source = module(&instructions).replacen("(memory", &imports, 1);
+    let answers = json_of(&trials(&transformed_by("main.wat", source, &keys), "x")[0]);
+    assert_eq!([&answers[0]["status"], &answers[1]["status"]], [404, 404]);
+    assert_eq!(index.requests().len(), 2);
 }
 
 #[test]

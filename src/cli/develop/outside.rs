@@ -1,0 +1,175 @@
+//! What lies outside the messages that are tried: look-ups, state and replies.
+//!
+//! They come from a fixture's answers and, where that is allowed, from the real systems. The
+//! stored state is only read.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow, bail};
+use parking_lot::Mutex;
+
+use super::answers::Answers;
+use crate::config::{Channel, ProjectSettings};
+use crate::lookups::{BlockingLookups, Unanswered};
+use crate::operations::operator::{Operator, open_store};
+use crate::operations::scripts::StoredState;
+use crate::pipeline::{Finished, Progress, ReadState};
+use pathways_model::Fault;
+use pathways_model::record::{DestinationReply, Effects, Json, Known, Lookup, StateKey};
+
+/// For the messages of one file, each of which sees what those before it wrote.
+pub struct Outside {
+    channel: Arc<Channel>,
+    /// What the real systems say is added.
+    answers: Mutex<Answers>,
+    written: Mutex<BTreeMap<StateKey, Option<Json>>>,
+    real: Option<Arc<RealSystems>>,
+}
+
+/// Nothing is opened until a script asks.
+pub struct RealSystems {
+    project: Arc<ProjectSettings>,
+    lookups: BlockingLookups,
+    /// `None` inside if the project has no database yet.
+    operator: OnceLock<Result<Option<Operator>>>,
+}
+
+/// A question that the fixture does not answer.
+#[derive(Debug, thiserror::Error)]
+#[error("the look-up {name:?} has no answer for {arguments}")]
+pub struct NoAnswer {
+    name: String,
+    arguments: String,
+}
+
+impl Outside {
+    pub fn new(
+        channel: &Arc<Channel>,
+        answers: Answers,
+        real: Option<Arc<RealSystems>>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            channel: channel.clone(),
+            answers: Mutex::new(answers),
+            written: Mutex::default(),
+            real,
+        })
+    }
+
+    pub fn answers(&self) -> Answers {
+        self.answers.lock().clone()
+    }
+
+    pub fn reply(&self, destination: &str) -> Option<DestinationReply> {
+        self.answers.lock().reply(destination)
+    }
+
+    /// Calls `run` until it asks nothing more.
+    pub fn finish<T>(
+        self: &Arc<Self>,
+        mut run: impl FnMut(&mut Known, &Arc<dyn ReadState>) -> Progress<T>,
+    ) -> Result<Finished<T>> {
+        let (mut known, state) = (Known::default(), self.clone() as Arc<dyn ReadState>);
+        loop {
+            match run(&mut known, &state) {
+                Progress::Asking(lookups) => self.answer(lookups, &mut known)?,
+                Progress::Done(Finished {
+                    result: Err(fault), ..
+                }) if fault.is_host_trouble() => bail!("{}", fault.reason()),
+                Progress::Done(finished) => return Ok(finished),
+            }
+        }
+    }
+
+    /// Has later reads see these writes.
+    pub fn apply(&self, effects: &Effects) {
+        let writes = effects.writes.iter();
+        (self.written.lock()).extend(writes.map(|write| (write.key.clone(), write.value.clone())));
+    }
+
+    fn answer(&self, lookups: Vec<Lookup>, known: &mut Known) -> Result<()> {
+        let (mut answers, mut unanswered) = (self.answers.lock(), Vec::new());
+        for lookup in lookups {
+            match answers.lookup(&lookup) {
+                Some(answer) => known.learn(lookup, Ok(answer)),
+                None => unanswered.push(lookup),
+            }
+        }
+        let Some(first) = unanswered.first() else {
+            return Ok(());
+        };
+        let Some(real) = &self.real else {
+            let (name, arguments) = (first.name.clone(), first.arguments.text().to_owned());
+            bail!(NoAnswer { name, arguments });
+        };
+        let questions = (unanswered.iter()).map(|it| (it.name.as_str(), it.arguments.text()));
+        let replies = (real.lookups).ask_all(&self.channel, &Vec::from_iter(questions));
+        for (lookup, reply) in unanswered.into_iter().zip(replies) {
+            let answer = match reply {
+                Ok(text) => {
+                    Ok(Json::parse(text.0).ok_or_else(|| anyhow!("an answer is not JSON"))?)
+                }
+                Err(Unanswered::Failed(fault)) => Err(fault),
+                Err(Unanswered::Outage(fault)) => bail!("{}", fault.reason()),
+            };
+            if let Ok(answer) = &answer {
+                answers.add_lookup(&lookup, answer.clone());
+            }
+            known.learn(lookup, answer);
+        }
+        Ok(())
+    }
+}
+
+impl ReadState for Outside {
+    fn read(&self, key: &StateKey) -> Result<Option<Json>, Fault> {
+        if let Some(written) = self.written.lock().get(key) {
+            return Ok(written.clone());
+        }
+        let mut answers = self.answers.lock();
+        if let (None, Some(real)) = (answers.state(key), &self.real)
+            && let Some(value) = real.state(&self.channel.name, key)?
+        {
+            answers.add_state(key, value);
+        }
+        Ok(answers.state(key))
+    }
+}
+
+impl RealSystems {
+    pub fn new(project: Arc<ProjectSettings>) -> Arc<Self> {
+        Arc::new(Self {
+            project,
+            lookups: BlockingLookups::default(),
+            operator: OnceLock::new(),
+        })
+    }
+
+    /// A stored value is content, so showing it is audited.
+    fn state(&self, channel: &str, key: &StateKey) -> Result<Option<Json>, Fault> {
+        let trouble = |error: &anyhow::Error| {
+            Fault::host_trouble(format!("cannot read the stored state: {error:#}"))
+        };
+        let operator = self.operator.get_or_init(|| self.open()).as_ref();
+        let Some(operator) = operator.map_err(trouble)? else {
+            return Ok(None);
+        };
+        let value = StoredState::new(&operator.store, channel).read(key)?;
+        if value.is_some() {
+            let entry = operator.entry("state-get", "shown").channel(channel);
+            let recorded = operator.record_view([entry.detail("for", "try")]);
+            recorded.map_err(|error| trouble(&error))?;
+        }
+        Ok(value)
+    }
+
+    fn open(&self) -> Result<Option<Operator>> {
+        let storage = &self.project.storage;
+        if storage.url.is_none() && !storage.path.exists() {
+            return Ok(None);
+        }
+        let store = open_store(&self.project)?;
+        Ok(Some(Operator::local(store, self.project.clone())))
+    }
+}
