@@ -23,6 +23,18 @@ pub async fn finish<T>(
     version: &Version,
     state: &Arc<StoredState>,
     known: &mut Known,
+    run: impl FnMut(&mut Known, &Arc<dyn ReadState>) -> Progress<T>,
+) -> Finished<T> {
+    finish_with(engine, version, state, known, Freshness::MayBeCached, run).await
+}
+
+/// As [`finish`], for work that may have to ask past the look-ups' caches.
+pub async fn finish_with<T>(
+    engine: &EngineState,
+    version: &Version,
+    state: &Arc<StoredState>,
+    known: &mut Known,
+    freshness: Freshness,
     mut run: impl FnMut(&mut Known, &Arc<dyn ReadState>) -> Progress<T>,
 ) -> Finished<T> {
     let state: Arc<dyn ReadState> = state.clone();
@@ -34,7 +46,7 @@ pub async fn finish<T>(
             Progress::Done(finished) => return finished,
             Progress::Asking(questions) => questions,
         };
-        let replies = ask_all(engine, &version.settings, questions, Freshness::MayBeCached).await;
+        let replies = ask_all(engine, &version.settings, questions, freshness).await;
         if let Err(outage) = learn(known, replies) {
             return failed(outage.fault);
         }

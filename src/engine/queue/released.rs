@@ -6,13 +6,17 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::lanes::{KnownLanes, LOOK_AHEAD, Order, has_lanes};
-use crate::engine::scripts::finish;
+use crate::engine::scripts::{failed, finish_with};
 use crate::engine::state::EngineState;
 use crate::engine::version::{OpenDestination, Version, WAIT_FOR_LATE_REFUSAL};
+use crate::lookups::Freshness;
 use crate::operations::scripts::{StoredState, known_from, replies_of};
 use crate::pipeline::{Deferred, Finished};
 use pathways_model::record::{Effects, Known, Replies};
-use pathways_model::{DeliveryState, Fault, Message, MessageId, Output, Planned, Stage, WaitsFor};
+use pathways_model::{
+    DeliveryState, EventId, Fault, Message, MessageId, Output, Planned, Seed, SkipReason, Stage,
+    WaitsFor,
+};
 use pathways_store::deliveries::{Admission, Outside};
 use pathways_store::{Opened, Transaction};
 
@@ -41,6 +45,7 @@ struct Given {
     message: Message,
     replies: Replies,
     known: Known,
+    freshness: Freshness,
 }
 
 /// `None` if no delivery is outside the queue.
@@ -144,7 +149,45 @@ impl Released {
         version: &Version,
         state: &Arc<StoredState>,
     ) -> Result<Admission, Fault> {
-        let (mut outputs, mut inputs) = (Vec::new(), Vec::new());
+        let (inputs, mut outputs) = self.inputs_and_outputs();
+        let (Finished { result, effects }, seed) = match &mut self.given {
+            None => (
+                Finished {
+                    result: Ok(Ok(Vec::new())),
+                    effects: Effects::default(),
+                },
+                Seed::default(),
+            ),
+            Some(Err(damage)) => (failed(unreadable(*damage)), Seed::default()),
+            Some(Ok(given)) => {
+                let run = given.run(engine, version, state, &self.destination, &inputs);
+                (run.await, given.message.seed.clone())
+            }
+        };
+        let made = match result {
+            Err(trouble) if trouble.is_host_trouble() => return Err(trouble),
+            Err(fault) => Ok(inputs.into_iter().map(|it| it.failed_by(&fault)).collect()),
+            Ok(made) => made,
+        };
+        let outputs = match made {
+            Err(reason) if outputs.is_empty() => Err(reason),
+            made => {
+                outputs.extend(made.into_iter().flatten().map(|planned| (planned, None)));
+                Ok(outputs)
+            }
+        };
+        Ok(Admission {
+            message: self.deliveries[0].message,
+            seed,
+            released: self.deliveries.clone(),
+            outputs,
+            effects,
+        })
+    }
+
+    /// What is yet to be transformed, and what is already made, with its event id.
+    fn inputs_and_outputs(&self) -> (Vec<Planned>, Vec<(Planned, Option<EventId>)>) {
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for (delivery, stored) in self.deliveries.iter().zip(&self.stored) {
             let planned = Planned {
                 destination: self.destination.clone(),
@@ -158,49 +201,7 @@ impl Released {
                 false => outputs.push((planned, Some(delivery.event_id.clone()))),
             }
         }
-        let (made, effects) = match &mut self.given {
-            None => (Ok(Ok(Vec::new())), Effects::default()),
-            Some(Err(damage)) => (Err(unreadable(*damage)), Effects::default()),
-            Some(Ok(given)) => {
-                let deferred = Deferred {
-                    destination: &self.destination,
-                    inputs: &inputs,
-                    replies: &given.replies,
-                };
-                let run = finish(engine, version, state, &mut given.known, |known, state| {
-                    (version.pipeline).transform_deferred(&given.message, deferred, known, state)
-                });
-                let Finished { result, effects } = run.await;
-                (result, effects)
-            }
-        };
-        let made = match made {
-            Err(trouble) if trouble.is_host_trouble() => return Err(trouble),
-            Err(fault) => Ok(Vec::from_iter(
-                inputs.into_iter().map(|it| it.failed_by(&fault)),
-            )),
-            Ok(made) => made,
-        };
-        let outputs = match made {
-            Err(reason) if outputs.is_empty() => Err(reason),
-            made => {
-                outputs.extend(made.into_iter().flatten().map(|planned| (planned, None)));
-                Ok(outputs)
-            }
-        };
-        let seed = self
-            .given
-            .iter()
-            .flatten()
-            .map(|it| &it.message.seed)
-            .next();
-        Ok(Admission {
-            message: self.deliveries[0].message,
-            seed: seed.cloned().unwrap_or_default(),
-            released: self.deliveries.clone(),
-            outputs,
-            effects,
-        })
+        (inputs, outputs)
     }
 }
 
@@ -221,8 +222,32 @@ impl Given {
                 message,
                 replies: replies_of(replies?),
                 known: known_from(&runs?, *fresh),
+                freshness: match fresh {
+                    true => Freshness::Fresh,
+                    false => Freshness::MayBeCached,
+                },
             })
         }))
+    }
+
+    async fn run(
+        &mut self,
+        engine: &EngineState,
+        version: &Version,
+        state: &Arc<StoredState>,
+        destination: &str,
+        inputs: &[Planned],
+    ) -> Finished<Result<Vec<Planned>, SkipReason>> {
+        let deferred = Deferred {
+            destination,
+            inputs,
+            replies: &self.replies,
+        };
+        let (message, known, freshness) = (&self.message, &mut self.known, self.freshness);
+        let run = finish_with(engine, version, state, known, freshness, |known, state| {
+            (version.pipeline).transform_deferred(message, deferred, known, state)
+        });
+        run.await
     }
 }
 

@@ -171,3 +171,18 @@ fn removing_after_lets_no_new_message_overtake_a_blocked_one() {
     site.wait_for_states(&["delivered"; 2]);
     assert_eq!(site.lab_ids(), ["SLOW", "B"]);
 }
+
+#[test]
+fn alert_on_a_blocked_backlog_names_what_it_waits_for() {
+    let hook = HttpReceiver::accepting();
+    let site = Site::within(Project::new().settings(&format!(
+        "alerts:
+  recipients: [{{ name: hook, type: webhook, url: '{}' }}]
+  rules: [{{ queueDepth: 2, destinations: adt/lab }}]",
+        hook.url("/")
+    )));
+    let _engine = site.start();
+    site.send(&["SLOW", "B"]);
+    let notice = hook.wait_for(1)[0].text();
+    assert!(notice.contains("blocked until registry"), "{notice}");
+}

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::{REFER, Site, referral};
+use crate::harness::*;
 
 #[test]
 fn every_way_to_send_a_failed_parent_again_also_sends_what_waits_for_it() {
@@ -121,4 +122,28 @@ fn diff_runs_a_later_transform_on_the_recorded_replies() {
     );
     site.write("lab.js", REFER.replace("headers.location", "body.id"));
     assert_eq!(diff()["different"], 1);
+}
+
+#[test]
+fn look_up_of_a_later_transform_outlasts_an_outage_and_is_asked_anew_only_when_fresh() {
+    let site = Site::new();
+    site.write(
+        "lab.js",
+        r#"export default async (_, context) => (await context.lookup("index")).body;"#,
+    );
+    let index = HttpReceiver::scripted(|_, before| match before {
+        0 => Response::status(503),
+        _ => Response::status(200).json(&json!({ "id": before })),
+    });
+    let url = index.url("/");
+    let lookups = format!("lookups: {{ index: {{ type: http, url: '{url}', cache: 1h }} }}");
+    site.write_destinations(&lookups, &[site.registry(""), site.lab("")]);
+    let _engine = site.start();
+    site.send(&["A"]);
+    for replay in ["replay 1", "replay 1 --fresh"] {
+        site.wait_for_states(&["delivered"]);
+        site.command_line(replay);
+    }
+    site.wait_for_states(&["delivered"]);
+    assert_eq!(site.lab_ids(), [1, 1, 2]);
 }
