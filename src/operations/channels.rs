@@ -1,16 +1,16 @@
-//! Pausing and resuming a channel's source.
+//! Pausing and resuming a channel's source, and skipping the message that holds a channel up.
 //!
 //! This works even while the channel's file has a fault, since the engine then runs the last good
 //! version.
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::operator::{Operator, Refusal};
-use pathways_model::QueueName;
+use super::operator::{Operator, Refusal, RefusalKind};
+use pathways_model::{Fault, MessageId, MessageState, QueueName, Stage};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct ChannelChange {
@@ -37,6 +37,48 @@ pub fn set_paused(operator: &Operator, channel: &str, paused: bool) -> Result<Ch
             paused,
             changed,
         })
+    })
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ChannelSkip {
+    pub channel: String,
+    /// The message that was failed.
+    pub message_id: MessageId,
+}
+
+/// Fails the oldest message that waits to be transformed. With `only`, it must be that one.
+pub fn skip(operator: &Operator, channel: &str, only: Option<MessageId>) -> Result<ChannelSkip> {
+    check_exists(operator, channel)?;
+    let entry = |outcome| operator.entry("channel-skip", outcome).channel(channel);
+    let refusal = |why: String| {
+        RefusalKind::Conflict.because("nothing_to_skip", format!("{why}; nothing was skipped"))
+    };
+    let skipped = operator.store.write(|transaction| {
+        let first = transaction.received(channel, 1)?.pop().map(|it| it.id);
+        let locked = transaction.lock_messages(first)?.pop();
+        let Some(message) = locked.filter(|it| it.state == MessageState::Received) else {
+            bail!(refusal(format!(
+                "no message of {channel} waits to be transformed"
+            )));
+        };
+        let first = message.id;
+        if let Some(other) = only.filter(|id| *id != first) {
+            bail!(refusal(format!(
+                "message {first} is the first that waits, not {other}"
+            )));
+        }
+        let fault = Fault::new(Stage::Transform, "skipped")
+            .with_hint("an operator took it out before it was transformed; replay or clear it");
+        transaction.fail_message(&message, &fault)?;
+        transaction.announce()?;
+        transaction.audit(entry("skipped").message(first))?;
+        Ok(first)
+    });
+    Ok(ChannelSkip {
+        channel: channel.to_owned(),
+        message_id: operator.audit_refusal(skipped, entry("refused"))?,
     })
 }
 

@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 
 use super::operator::{Operator, Refusal, RefusalKind};
 use super::page::page;
+use super::storage::wipe_with_retries;
 use pathways_model::record::{Json, MAX_STATE_KEY, MAX_STATE_VALUE};
 use pathways_model::{MessageId, Private, Span};
 use pathways_store::audit::Entry;
@@ -220,6 +221,8 @@ pub fn delete(operator: &Operator, name: &StateName) -> Result<StateDeleted> {
     };
     let refused = audit_entry(operator, ("state-delete", "refused"), name, None);
     operator.audit_refusal(retry_deadlocks(|| operator.store.write(delete)), refused)?;
+    // If a reader keeps it in the files for now, an engine finishes the erasure.
+    wipe_with_retries(&operator.store)?;
     Ok(StateDeleted { deleted: true })
 }
 

@@ -22,7 +22,7 @@ pub trait ReadState: Send + Sync {
 
 /// How far a run got.
 pub enum Progress<T> {
-    /// It waits for these. Fetch each, give it to [`Known::learn`], and run again.
+    /// It waits for these, if any. Fetch each, give it to [`Known::learn`], and run again.
     Asking(Vec<Lookup>),
     Done(Finished<T>),
 }

@@ -39,7 +39,7 @@ pub enum Command {
     /// List, purge or safely resubmit failures
     #[command(subcommand)]
     Failures(failures::Command),
-    /// Pause or resume a channel's source
+    /// Pause or resume a channel's source, or skip a message
     #[command(subcommand)]
     Channel(channels::Command),
     /// Pause, resume, test or revoke a destination, or skip a delivery

@@ -9,12 +9,12 @@ use super::guard::Authorized;
 use super::operations::{self, Accepted};
 use crate::operations::background::{BackgroundJob, LongOperation};
 use crate::operations::catalog::SyncRun;
-use crate::operations::channels::{self, ChannelChange};
+use crate::operations::channels::{self, ChannelChange, ChannelSkip};
 use crate::operations::destinations::{
     self, DestinationAction, DestinationChange, Skip, TestResult,
 };
 use crate::operations::operator::Operator;
-use pathways_model::{DeliveryId, QueueName, QueueState};
+use pathways_model::{DeliveryId, MessageId, QueueName, QueueState};
 use pathways_store::audit::RecordedTest;
 
 #[derive(Deserialize, IntoParams)]
@@ -47,6 +47,15 @@ pub struct SkipRequest {
     if_state: Option<QueueState>,
     /// Skip only this delivery, and only if it is still at the head.
     delivery: Option<DeliveryId>,
+    #[serde(default)]
+    reason: Reason,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ChannelSkipRequest {
+    /// Skip only this message, and only if it is still the oldest that waits.
+    message: Option<MessageId>,
     #[serde(default)]
     reason: Reason,
 }
@@ -93,6 +102,19 @@ pub async fn resume_channel(
 ) -> Answer<ChannelChange> {
     let resume = move |operator: &Operator| channels::set_paused(operator, &name, false);
     authorized.run(reason, resume).await
+}
+
+/// Fail the oldest message that waits to be transformed
+#[utoipa::path(post, path = "/channels/{name}/skip", tag = "channels",
+    params(("name" = String, Path)), request_body = ChannelSkipRequest,
+    responses((status = OK, description = "What was skipped", body = ChannelSkip)))]
+pub async fn skip_message(
+    authorized: Authorized,
+    Path(name): Path<String>,
+    Body(body): Body<ChannelSkipRequest>,
+) -> Answer<ChannelSkip> {
+    let skip = move |operator: &Operator| channels::skip(operator, &name, body.message);
+    authorized.run(body.reason, skip).await
 }
 
 /// Makes the handler of a route that applies a [`DestinationAction`].

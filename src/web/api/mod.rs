@@ -110,6 +110,7 @@ fn handlers() -> OpenApiRouter {
         (Scope::DeliveriesWrite, routes!(operations::stop_operation)),
         (Scope::ChannelsWrite, routes!(channels::pause_channel)),
         (Scope::ChannelsWrite, routes!(channels::resume_channel)),
+        (Scope::ChannelsWrite, routes!(channels::skip_message)),
         (Scope::ChannelsWrite, routes!(channels::pause_destination)),
         (Scope::ChannelsWrite, routes!(channels::resume_destination)),
         (Scope::ChannelsWrite, routes!(channels::skip_delivery)),

@@ -57,6 +57,27 @@ fn stop_does_not_wait_for_a_look_up_and_counts_nothing_twice() {
 }
 
 #[test]
+fn skip_fails_the_message_that_holds_up_its_channel_and_uses_up_no_number() {
+    let site = Site::new(&format!("const n = {COUNT};"), &format!("n + {ASK}"));
+    site.index_is(Index::Hesitates);
+    let _engine = site.engine();
+    site.send(&["SLOW", "A"]);
+    site.index.wait_for(2);
+    site.line("channel skip adt --message 2")
+        .exits(1)
+        .says("message 1 is the first");
+    site.line("channel skip adt").succeeds().says("message 1");
+    assert_eq!(site.values(1), ["1old-A"]);
+    site.line("channel skip adt")
+        .exits(1)
+        .says("nothing was skipped");
+
+    site.index_is(Index::Answers("new"));
+    site.line("replay 1").succeeds();
+    assert_eq!(site.values(2)[1], "2new-SLOW");
+}
+
+#[test]
 fn reload_frees_a_message_that_waits_for_a_look_up() {
     let site = Site::new("", ASK);
     site.index_is(Index::Hesitates);

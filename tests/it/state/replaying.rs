@@ -178,6 +178,21 @@ fn write_that_a_replay_makes_for_the_first_time_is_made_once() {
 }
 
 #[test]
+fn new_write_of_a_replay_builds_on_todays_value_and_not_on_the_recorded_one() {
+    let read = "const seen = await context.state.get('seen') ?? '';";
+    let site = Site::new(read, "id");
+    let _engine = site.engine();
+    site.send(&["A", "B"]);
+    site.values(2);
+    site.transform(
+        &format!("{read} await context.state.set('seen', seen + id);"),
+        "id",
+    );
+    site.line("replay 1 2").succeeds();
+    assert_eq!(site.state("seen"), "AB");
+}
+
+#[test]
 fn damaged_record_refuses_a_replay_until_it_is_fresh() {
     let (site, _engine) = delivered_once("");
     site.session()

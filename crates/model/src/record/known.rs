@@ -63,6 +63,17 @@ impl Known {
         writes.get(occurrence)
     }
 
+    /// Sets aside the value that a caller read, unless it has also changed that key. It says
+    /// whether there was one.
+    pub(super) fn forget_read(&mut self, caller: &Caller, key: &StateKey) -> bool {
+        let Some(earlier) = self.callers.get_mut(caller) else {
+            return false;
+        };
+        let has_changed = earlier.committed.keys().any(|(changed, _)| changed == key);
+        let question = Question::State(key.clone());
+        !has_changed && earlier.answers.remove(&question).is_some()
+    }
+
     pub(super) fn time_spent(&self, caller: &Caller) -> Duration {
         let earlier = self.callers.get(caller).into_iter();
         let runs = earlier.flat_map(|earlier| earlier.waited.range(..self.fetched.len()));

@@ -83,6 +83,17 @@ export function skipDelivery({ id, channel, destination }) {
   });
 }
 
+/** @param {import("../api-types.js").ShownMessage} message */
+export function skipMessage({ id, channel }) {
+  ask({
+    title: `Skip message ${id}`,
+    text: "It fails, and no longer holds up its channel. You can replay or clear it later.",
+    verb: "Skip",
+    isDestructive: true,
+    act: (reason) => post(`/channels/${encodeURIComponent(channel)}/skip`, { message: id, reason }),
+  });
+}
+
 /** @param {{ channel: string, name: string }} destination */
 export function pathOf({ channel, name }) {
   return `/destinations/${encodeURIComponent(channel)}/${encodeURIComponent(name)}`;

@@ -1,5 +1,6 @@
 // One message: its way from the source to each destination, and its content on request.
 
+import { skipMessage } from "../actions/controls.js";
 import { clearMessages, replayDelivery, replayMessage } from "../actions/replay.js";
 import { get, may, post } from "../api.js";
 import { sealedCard } from "../content/sealed.js";
@@ -71,6 +72,7 @@ function head(message) {
     beside: state(message.state),
     actions: [
       may("audit:read") && h("a", { href: to.audit({ message: id }) }, "Audit trail"),
+      may("channels:write") && message.state === "received" && button("Skip…", () => skipMessage(message)),
       may("deliveries:write") && [
         message.state === "failed" && button("Clear…", () => clearMessages([message])),
         button("Replay message…", () => replayMessage(message), { key: "r" }),

@@ -47,6 +47,8 @@ pub struct Recorder {
     log_bytes: usize,
     lookups: BTreeSet<Lookup>,
     open: BTreeSet<Lookup>,
+    /// Whether a recorded value has been set aside, so that the run must be made again.
+    is_outdated: bool,
     reads: BTreeMap<StateKey, Option<Json>>,
     /// Those of the calls that have succeeded.
     writes: Writes,
@@ -84,6 +86,7 @@ impl Recorder {
             log_bytes: 0,
             lookups: BTreeSet::new(),
             open: BTreeSet::new(),
+            is_outdated: false,
             reads: BTreeMap::new(),
             writes: Writes::default(),
             call: Call::default(),
@@ -225,10 +228,11 @@ impl Recorder {
 
     /// Whether a call that has ended waits for a look-up.
     pub fn is_waiting(&self) -> bool {
-        !self.open.is_empty()
+        !self.open.is_empty() || self.is_outdated
     }
 
     /// Gives back what is known, with the run's effects or else the look-ups that it waits for.
+    /// With none of those, it must only run again.
     pub fn finish(self) -> (Known, Result<Effects, Vec<Lookup>>) {
         if self.is_waiting() {
             return (self.known, Err(Vec::from_iter(self.open)));

@@ -43,6 +43,10 @@ impl Recorder {
                 None => Some(incremented(self.latest(&write.key, read)?)?),
             };
         }
+        // A new value that is built on a recorded one would undo every change since.
+        if write.kind == WriteKind::Set && committed.is_none() {
+            self.is_outdated |= self.known.forget_read(&self.call.caller, &write.key);
+        }
         let (key, value) = (write.key.clone(), write.value.clone());
         self.call.writes.seen.insert(key.clone(), value.clone());
         if committed.is_some() {
