@@ -137,7 +137,7 @@ impl TransformStage {
         let batch = batch?;
         let has_only_asked = batch.transformed.is_empty() && !asking.is_idle();
         let is_whole =
-            batch.transformed.is_empty() || self.commit(guard, batch.transformed).await?;
+            batch.transformed.is_empty() || self.commit(guard, batch.transformed, asking).await?;
         self.report(batch.host_trouble.as_ref());
         if !is_whole {
             let turn = wait_for_turn(&self.engine, self.turn);
@@ -157,7 +157,12 @@ impl TransformStage {
     }
 
     /// Says whether all were committed. The others have lost a race for state.
-    async fn commit(&self, guard: &LeaseGuard, mut transformed: Vec<Transformed>) -> Result<bool> {
+    async fn commit(
+        &self,
+        guard: &LeaseGuard,
+        mut transformed: Vec<Transformed>,
+        asking: &mut Asking,
+    ) -> Result<bool> {
         leftovers::keep_behind(&self.engine, &self.channel.current(), &mut transformed).await?;
         let (lease, channel, turn) = (guard.lease.clone(), self.channel.clone(), self.turn);
         let bytes = transformed.iter().map(Transformed::bytes).sum();
@@ -170,6 +175,8 @@ impl TransformStage {
         let count = committed.await?.count;
         self.channel.wake_queues();
         for done in &transformed[..count] {
+            // It may be resubmitted before the next pass, and must then ask again.
+            asking.take(done.id);
             report::log_failures(&self.engine, &self.channel.name, done);
         }
         Ok(count == transformed.len())
