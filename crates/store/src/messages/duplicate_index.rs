@@ -24,6 +24,14 @@ pub(crate) fn fingerprint(key: &[u8]) -> Fingerprint {
     key.first_chunk().copied().unwrap_or_default()
 }
 
+fn holder_in_index() -> Sql<'static> {
+    select!(
+        [key],
+        Lock::Update,
+        "SELECT message_id FROM duplicate_index WHERE fingerprint = {key}"
+    )
+}
+
 impl Transaction<'_> {
     /// Gives each key that is free to its message, and says which those were.
     pub(super) fn take_free_keys(
@@ -39,36 +47,35 @@ impl Transaction<'_> {
         }
         self.load_unindexed_keys()?;
         let horizon = self.memory.unindexed_keys.lock().horizon;
+        let sets = claims.iter().map(|(key, _)| params![&key[..]]);
+        let indexed: Vec<Vec<MessageId>> = self.query_each(holder_in_index(), sets)?;
         let mut were_free = Vec::new();
-        for &(key, message) in claims {
-            let is_free = self.holder_of_key(key)?.is_none();
-            if is_free && message > horizon {
+        for (&(key, message), indexed) in claims.iter().zip(indexed) {
+            let is_free = indexed.is_empty() && self.unindexed_holder(&key).is_none();
+            if is_free {
                 self.memory_changes.keys.added.insert(key, message);
-            } else if is_free {
-                self.index_keys(&[(key, message)])?;
             }
             were_free.push(is_free);
         }
+        // After a restart, no key of a message below the horizon is looked for outside the index.
+        let added = self.memory_changes.keys.added.iter();
+        let late = added.filter(|(_, message)| **message <= horizon);
+        self.index_keys(&Vec::from_iter(late.map(|(key, message)| (*key, *message))))?;
         self.index_due_keys()?;
         Ok(were_free)
     }
 
     /// Locks the key, for a transaction that has tried to take it.
     pub(super) fn holder_of_key(&mut self, key: Fingerprint) -> Result<Option<MessageId>> {
-        if let Some(message) = self
-            .memory
-            .unindexed_keys
-            .lock()
-            .holder(&key, &self.memory_changes.keys)
-        {
-            return Ok(Some(message));
+        match self.unindexed_holder(&key) {
+            Some(message) => Ok(Some(message)),
+            None => self.query_one(holder_in_index(), params![&key[..]]),
         }
-        let select = select!(
-            [key],
-            Lock::Update,
-            "SELECT message_id FROM duplicate_index WHERE fingerprint = {key}"
-        );
-        self.query_one(select, params![&key[..]])
+    }
+
+    fn unindexed_holder(&self, key: &Fingerprint) -> Option<MessageId> {
+        let unindexed = self.memory.unindexed_keys.lock();
+        unindexed.holder(key, &self.memory_changes.keys)
     }
 
     /// Writes these to the index, whoever held them before.
@@ -104,12 +111,7 @@ impl Transaction<'_> {
                 self.load_unindexed_keys()?;
             }
             for (key, message) in keys {
-                let holder = self
-                    .memory
-                    .unindexed_keys
-                    .lock()
-                    .holder(key, &self.memory_changes.keys);
-                if holder == Some(*message) {
+                if self.unindexed_holder(key) == Some(*message) {
                     self.memory_changes.keys.remove(*key);
                 }
             }
