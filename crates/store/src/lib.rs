@@ -175,7 +175,7 @@ impl Store {
         let connect = || -> Result<Box<dyn Database>> {
             Ok(match &self.0.server {
                 Some(server) => Box::new(Postgres::connect(server)?),
-                None => Box::new(self.connect_to_file()?),
+                None => Box::new(self.connect_to_file()?.with_small_cache()?),
             })
         };
         let _in_use = suspension::keep_running();

@@ -1,7 +1,8 @@
 //! A channel's transform stage. It turns received messages into deliveries, oldest first.
 //!
 //! Each pass runs the oldest messages, and commits those that have finished, up to the first that
-//! waits for a look-up. The look-ups of the messages behind that one are fetched meanwhile.
+//! waits for a look-up. The look-ups of the messages behind that one are fetched meanwhile. In a
+//! backlog, each batch is committed while the next pass runs.
 
 mod asking;
 mod now;
@@ -88,10 +89,10 @@ pub async fn stage(
 
 impl TransformStage {
     async fn work(self: Arc<Self>, guard: LeaseGuard) {
-        let mut asking = Asking::default();
+        let (mut asking, mut uncommitted) = (Asking::default(), Vec::new());
         while !guard.stop.is_cancelled() {
             let began = Instant::now();
-            match self.run_pass(&guard, &mut asking).await {
+            match self.run_pass(&guard, &mut asking, &mut uncommitted).await {
                 Ok(Next::AtOnce) => {}
                 Ok(Next::Spaced(interval)) => {
                     let is_due = self.wait_for_work(&mut asking, began + interval);
@@ -126,15 +127,26 @@ impl TransformStage {
             .set_warning(&format!("transform/{name}"), warning);
     }
 
-    async fn run_pass(&self, guard: &LeaseGuard, asking: &mut Asking) -> Result<Next> {
+    async fn run_pass(&self, guard: &LeaseGuard, asking: &mut Asking, uncommitted: &mut Vec<Transformed>) -> Result<Next> {
+        let earlier = std::mem::take(uncommitted);
+        let done = Vec::from_iter(earlier.iter().map(|it| it.id));
         let (transformer, mut lent) = (self.transformer.clone(), std::mem::take(asking));
-        let pass = tokio::task::spawn_blocking(move || (transformer.next_batch(&mut lent), lent));
+        let pass = tokio::task::spawn_blocking(move || (transformer.next_batch(&mut lent, &done), lent));
+        let committed = match earlier.is_empty() {
+            true => Ok(true),
+            false => self.commit(guard, earlier).await,
+        };
         let Some(ended) = guard.stop.run_until_cancelled(pass).await else {
             return Ok(Next::AtOnce);
         };
         let (batch, returned) = ended.map_err(|_| Panicked)?;
         *asking = returned;
-        let batch = batch?;
+        let batch = committed.and(batch)?;
+        if batch.can_commit_beside_the_next() && asking.is_idle() {
+            self.report(None);
+            *uncommitted = batch.transformed;
+            return Ok(Next::AtOnce);
+        }
         let has_only_asked = batch.transformed.is_empty() && !asking.is_idle();
         let is_whole =
             batch.transformed.is_empty() || self.commit(guard, batch.transformed, asking).await?;

@@ -13,7 +13,7 @@ use crate::engine::state::EngineState;
 use crate::engine::version::{RunningChannel, Version};
 use crate::operations::scripts::{StoredState, known_from};
 use crate::pipeline::{Finished, Progress, ReadState};
-use pathways_model::{Fault, Message, Routed, Stage};
+use pathways_model::{Fault, Message, MessageId, Routed, Stage};
 use pathways_sandbox::on_large_stack;
 use pathways_store::messages::{CompressedOutputs, Received, TransformMark, Transformed};
 use pathways_store::records::{RecordedRun, RunCause};
@@ -43,6 +43,17 @@ pub struct Batch {
     pub host_trouble: Option<Fault>,
 }
 
+impl Batch {
+    /// Nothing that the next batch reads may depend on it, and both must fit in memory.
+    pub fn can_commit_beside_the_next(&self) -> bool {
+        let bytes: usize = self.transformed.iter().map(Transformed::bytes).sum();
+        self.more
+            && self.host_trouble.is_none()
+            && bytes <= BATCH_BYTES / 4
+            && !self.transformed.iter().any(Transformed::has_effects)
+    }
+}
+
 /// A message that can run.
 struct Runnable {
     /// How many messages wait before it.
@@ -65,7 +76,8 @@ struct Pass<'a> {
 }
 
 impl Transformer {
-    pub fn next_batch(&self, asking: &mut Asking) -> Result<Batch> {
+    /// Leaves out the messages that are `done`, whose commit is under way. They are in order.
+    pub fn next_batch(&self, asking: &mut Asking, done: &[MessageId]) -> Result<Batch> {
         let version = self.channel.current();
         // A channel that other channels feed has no source to pause, so its messages wait here.
         let has_no_source = version.settings.source.takes_from_channels();
@@ -74,7 +86,9 @@ impl Transformer {
             return Ok(Batch::default());
         }
         let (waiting, runnable, is_cut) = self.engine.store().read(|transaction| {
-            let waiting = transaction.received(&self.channel.name, BATCH_MESSAGES)?;
+            let mut waiting = transaction.received(&self.channel.name, BATCH_MESSAGES + done.len())?;
+            waiting.retain(|received| done.binary_search(&received.id).is_err());
+            waiting.truncate(BATCH_MESSAGES);
             asking.catch_up(&version, &Vec::from_iter(waiting.iter().map(|it| it.id)));
             let (chosen, is_cut) = choose(&waiting, asking);
             let runnable = load(transaction, &waiting, chosen)?;

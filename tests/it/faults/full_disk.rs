@@ -16,6 +16,10 @@ struct SmallDisk {
 impl SmallDisk {
     /// The receiver answers every message with this code.
     fn new(answer: &'static str) -> Self {
+        Self::of(DISK_BYTES, answer)
+    }
+
+    fn of(bytes: u64, answer: &'static str) -> Self {
         let lab = MllpReceiver::scripted(move |_, _| Reply::Code(answer));
         let port = free_port();
         let project = Project::on_sqlite().channel("adt", &forwarding(port, lab.port()));
@@ -27,7 +31,7 @@ impl SmallDisk {
         let project = project
             .env("LD_PRELOAD", library.to_str().unwrap())
             .env("DISK_FOLDER", folder.to_str().unwrap())
-            .env("DISK_BYTES", &DISK_BYTES.to_string());
+            .env("DISK_BYTES", &bytes.to_string());
         Self {
             project,
             port,
@@ -76,6 +80,23 @@ fn retention_makes_room_on_a_disk_that_the_engine_has_filled() {
     let report = disk.project.json(&["retention", "--apply"]);
     assert!(report["messages"].as_u64().unwrap() > 0, "{report}");
     eventually("messages are taken", || disk.send() == "AA");
+}
+
+#[test]
+fn a_busy_engine_that_fills_its_disk_stores_just_what_it_has_acknowledged() {
+    let disk = SmallDisk::of(2 * DISK_BYTES, "AA");
+    let mut engine = disk.project.start_with(&["--no-watch"]);
+    let mut client = MllpClient::connect(disk.port);
+    client.write(Vec::from_iter((0..70).flat_map(|_| frame(adt("ID")))));
+    (0..70).for_each(|_| assert_eq!(client.read().code, "AA"));
+    let accepted = (0..400).take_while(|_| disk.send() == "AA").count();
+    assert!(disk.project.path("data/pathways.db-intake").exists());
+    engine.wait_for_log("disk is full");
+    engine.kill();
+
+    let newest = disk.project.json(&["messages", "--limit", "1"]);
+    assert_eq!(newest["messages"][0]["id"], 70 + accepted);
+    assert_eq!(disk.project.session().count("contents"), 70 + accepted as i64);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::{Store, suspension};
 const WIPE_TRIES: u32 = 5;
 const BETWEEN_TRIES: Duration = Duration::from_millis(10);
 /// So many pages in the log are folded beside the commits, well before one of those would do it.
-const PAGES_TO_FOLD: i64 = 4096;
+const PAGES_TO_FOLD: i64 = 8192;
 /// Writers wait while at most so many pages are folded.
 const PAGES_UNDER_LOCK: i64 = 1024;
 

@@ -42,7 +42,7 @@ impl Transformed {
         self.result.as_ref().map_or(0, Routed::bytes) + self.effects.record.bytes()
     }
 
-    pub(crate) fn has_effects(&self) -> bool {
+    pub fn has_effects(&self) -> bool {
         self.effects != Effects::default()
     }
 }

@@ -36,6 +36,7 @@ const LOG_PAGES: i32 = 15_000;
 /// A transaction keeps so many changed pages until its commit. Writing them early, one by one,
 /// would have a large message hold the write lock for twice as long.
 const PAGES_IN_MEMORY: i32 = 10_000;
+const READER_PAGES: i32 = 96;
 /// A log that has been folded is cut back to so many bytes.
 pub const MAX_IDLE_LOG: u64 = 64 << 20;
 
@@ -109,6 +110,12 @@ impl Sqlite {
         let mut sqlite = Self(connection);
         sqlite.fold_log_at_commits(true);
         Ok(sqlite)
+    }
+
+    /// For a connection that reads beside a busy writer, and so loses its pages at every commit.
+    pub fn with_small_cache(self) -> Result<Self> {
+        self.0.pragma_update(None, "cache_size", READER_PAGES)?;
+        Ok(self)
     }
 
     /// Sets the modes that the file itself keeps. They cannot change within a transaction.

@@ -1,6 +1,7 @@
 //! Committing a group of writes, so that one write's failure or panic is not the others'.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -13,6 +14,10 @@ use crate::maintenance::DiskFull;
 use crate::messages::Stored;
 use crate::{Store, Transaction};
 use pathways_model::Panicked;
+
+/// A commit to PostgreSQL takes a dozen round trips, whatever it holds. Senders that wait for their
+/// answers would take turns in two groups, unless it waited a moment for those that it has answered.
+const MAX_WAIT_FOR_SENDERS: Duration = Duration::from_millis(1);
 
 pub struct Committer {
     pub watched: WatchedStore,
@@ -36,7 +41,12 @@ impl Committer {
     /// Commits the writes of one size, until the backlog is closed and has none left.
     pub fn run(&self, size: Size) {
         while let Some(group) = self.backlog.next(size) {
+            let began = Instant::now();
             self.commit(group, size);
+            if self.store().is_shared() && size == Size::Small {
+                let patience = (began.elapsed() / 4).min(MAX_WAIT_FOR_SENDERS);
+                self.backlog.wait_for_senders(patience);
+            }
         }
     }
 

@@ -152,6 +152,7 @@ impl Writer {
     /// commit counts until [`probe`](Self::probe) finds that the store works again.
     pub fn trouble(&self) -> Option<String> {
         let stall = self.committer().backlog.longest_commit();
+        let stall = stall.max(self.committer().journaling.longest_wait());
         self.committer().watched.problems.lock().worst(stall)
     }
 

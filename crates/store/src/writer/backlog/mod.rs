@@ -103,6 +103,15 @@ impl Backlog {
         None
     }
 
+    /// Comes straight after a small commit. Waits until as many writes have come as that answered.
+    pub fn wait_for_senders(&self, at_most: Duration) {
+        let (mut state, deadline) = (self.state.lock(), Instant::now() + at_most);
+        let answered = state.entries.iter().filter(|entry| entry.job.is_none());
+        let expected = state.entries.len() + answered.count();
+        let is_early = |state: &mut State| state.entries.len() < expected && !state.is_closed;
+        self.has_work[Size::Small as usize].wait_while_until(&mut state, is_early, deadline);
+    }
+
     /// How long the oldest commit that has not ended has taken so far.
     pub fn longest_commit(&self) -> Duration {
         let oldest = self.state.lock().taken_at.into_iter().flatten().min();

@@ -1,6 +1,6 @@
 //! The thread that appends what is waiting, syncs once, and only then answers.
 
-use std::sync::atomic::Ordering;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use crate::journal::{HALF, Journaled};
 use crate::messages::Stored;
 use crate::writer::backlog::{Backlog, Size};
 use crate::writer::watched::WatchedStore;
-use pathways_model::{MessageId, MessageState};
+use pathways_model::{MessageId, MessageState, Panicked};
 
 /// How often it looks whether a full half has been filed, or direct commits have ended.
 const WHILE_HELD_UP: Duration = Duration::from_micros(250);
@@ -84,8 +84,9 @@ impl Journaling {
 
     fn append(&self, watched: &WatchedStore, journal: &mut Journal, group: Vec<Waiting>) {
         let was_empty = journal.appended.is_empty();
-        self.has_unfiled.store(true, Ordering::SeqCst);
-        match write(watched, journal, &group) {
+        self.unfiled_since.lock().get_or_insert_with(Instant::now);
+        let written = catch_unwind(AssertUnwindSafe(|| write(watched, journal, &group)));
+        match written.unwrap_or_else(|_| Err(Panicked.into())) {
             Ok((first, received_at)) => {
                 let last = answer(journal, group, first, received_at);
                 watched.last_message.raise_to(last.0);

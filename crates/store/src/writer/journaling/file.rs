@@ -1,8 +1,7 @@
 //! Filing what was appended in the database, and overwriting it in the journal.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -14,7 +13,7 @@ use crate::writer::watched::WatchedStore;
 use pathways_model::Panicked;
 
 /// How long messages gather. A commit costs as much as some twenty messages in it.
-const GATHER_FOR: Duration = Duration::from_millis(20);
+const GATHER_FOR: Duration = Duration::from_millis(30);
 const AFTER_FAILURE: Duration = Duration::from_millis(250);
 
 impl Journaling {
@@ -58,7 +57,7 @@ impl Journaling {
         let filed = catch_unwind(AssertUnwindSafe(&mut file_both_halves));
         let filed = filed.unwrap_or_else(|_| Err(Panicked.into()));
         match &filed {
-            Ok(()) => self.note_if_empty(),
+            Ok(()) => self.note_filing(),
             Err(error) => drop(watched.note_failure(error)),
         }
         filed
@@ -74,13 +73,11 @@ impl Journaling {
         })
     }
 
-    fn note_if_empty(&self) {
+    fn note_filing(&self) {
         let mut journal = self.journal.lock();
-        if journal.file.as_ref().is_some_and(|file| file.used() > 0) {
-            return;
-        }
-        self.has_unfiled.store(false, Ordering::SeqCst);
-        if std::mem::take(&mut journal.is_broken) {
+        let has_more = journal.file.as_ref().is_some_and(|file| file.used() > 0);
+        *self.unfiled_since.lock() = has_more.then(Instant::now);
+        if !has_more && std::mem::take(&mut journal.is_broken) {
             journal.file = None;
         }
     }

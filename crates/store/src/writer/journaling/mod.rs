@@ -9,7 +9,7 @@ mod load;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
@@ -34,7 +34,8 @@ pub struct Journaling {
     queue: Mutex<Queue>,
     has_waiting: Condvar,
     should_file: Condvar,
-    has_unfiled: AtomicBool,
+    /// Since when there has been something to file, and no filing has ended.
+    unfiled_since: Mutex<Option<Instant>>,
 }
 
 #[derive(Default)]
@@ -128,7 +129,13 @@ impl Journaling {
     }
 
     pub fn has_unfiled(&self) -> bool {
-        self.has_unfiled.load(Ordering::SeqCst)
+        self.unfiled_since.lock().is_some()
+    }
+
+    /// It grows while an append or a filing hangs.
+    pub fn longest_wait(&self) -> Duration {
+        let since = *self.unfiled_since.lock();
+        since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     /// Comes before the backlog is closed, which is given what still waits.
