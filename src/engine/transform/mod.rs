@@ -127,11 +127,17 @@ impl TransformStage {
             .set_warning(&format!("transform/{name}"), warning);
     }
 
-    async fn run_pass(&self, guard: &LeaseGuard, asking: &mut Asking, uncommitted: &mut Vec<Transformed>) -> Result<Next> {
+    async fn run_pass(
+        &self,
+        guard: &LeaseGuard,
+        asking: &mut Asking,
+        uncommitted: &mut Vec<Transformed>,
+    ) -> Result<Next> {
         let earlier = std::mem::take(uncommitted);
         let done = Vec::from_iter(earlier.iter().map(|it| it.id));
         let (transformer, mut lent) = (self.transformer.clone(), std::mem::take(asking));
-        let pass = tokio::task::spawn_blocking(move || (transformer.next_batch(&mut lent, &done), lent));
+        let pass =
+            tokio::task::spawn_blocking(move || (transformer.next_batch(&mut lent, &done), lent));
         let committed = match earlier.is_empty() {
             true => Ok(true),
             false => self.commit(guard, earlier).await,

@@ -86,7 +86,8 @@ impl Transformer {
             return Ok(Batch::default());
         }
         let (waiting, runnable, is_cut) = self.engine.store().read(|transaction| {
-            let mut waiting = transaction.received(&self.channel.name, BATCH_MESSAGES + done.len())?;
+            let mut waiting =
+                transaction.received(&self.channel.name, BATCH_MESSAGES + done.len())?;
             waiting.retain(|received| done.binary_search(&received.id).is_err());
             waiting.truncate(BATCH_MESSAGES);
             asking.catch_up(&version, &Vec::from_iter(waiting.iter().map(|it| it.id)));

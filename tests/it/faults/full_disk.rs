@@ -96,7 +96,10 @@ fn a_busy_engine_that_fills_its_disk_stores_just_what_it_has_acknowledged() {
 
     let newest = disk.project.json(&["messages", "--limit", "1"]);
     assert_eq!(newest["messages"][0]["id"], 70 + accepted);
-    assert_eq!(disk.project.session().count("contents"), 70 + accepted as i64);
+    assert_eq!(
+        disk.project.session().count("contents"),
+        70 + accepted as i64
+    );
 }
 
 #[test]
