@@ -138,9 +138,10 @@ impl TransformStage {
         let (transformer, mut lent) = (self.transformer.clone(), std::mem::take(asking));
         let pass =
             tokio::task::spawn_blocking(move || (transformer.next_batch(&mut lent, &done), lent));
+        // Nothing was asked for these, so there is nothing to forget.
         let committed = match earlier.is_empty() {
             true => Ok(true),
-            false => self.commit(guard, earlier).await,
+            false => self.commit(guard, earlier, &mut Asking::default()).await,
         };
         let Some(ended) = guard.stop.run_until_cancelled(pass).await else {
             return Ok(Next::AtOnce);
