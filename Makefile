@@ -1,7 +1,7 @@
 CARGO_TARGET_DIR ?= target
 PATHWAYS := $(CARGO_TARGET_DIR)/release/pathways
 # The tests in these folders of tests/it run a second time, with their stores in PostgreSQL.
-ON_BOTH_DATABASES := engine messages replay storage api
+ON_BOTH_DATABASES := engine messages replay storage api state
 FUZZ ?= mllp hl7 paths
 FUZZ_SECONDS ?= 180
 
@@ -56,7 +56,7 @@ bench:
 soak:
 	@scripts/install-missing test
 	PATHWAYS_FAULT_SEED=$(SEED) PATHWAYS_SOAK_KILLS=$(KILLS) \
-		cargo test --release --locked --test it -- --ignored --nocapture --test-threads 1 storm::soak
+		cargo test --release --locked --test it -- --ignored --nocapture --test-threads 1 storm::soak numbering::soak
 
 fuzz:
 	@scripts/install-missing fuzz
