@@ -129,6 +129,17 @@ export type ChannelRates = {
   received: Array<number>;
 };
 
+export type ChannelSkip = {
+  channel: string;
+  /** The message that was failed. */
+  messageId: MessageId;
+};
+
+export type ChannelSkipRequest = {
+  message?: MessageId | null;
+  reason?: Reason;
+};
+
 export type ChannelStatus = {
   /** Why the channel's files, as they are on disk, do not run. */
   configError?: string | null;
