@@ -1,6 +1,9 @@
 //! A sender that repeats itself, to a channel that skips duplicates. Whatever kills come between
-//! them, only the first copy of each message may pass, and a search must find every copy.
+//! them, only the first copy of each message may pass, and a search must find every copy. Its
+//! bursts have the engine acknowledge all senders from its intake journal for a while.
 
+use std::io::{self, BufReader, Write};
+use std::net::TcpStream;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
@@ -21,6 +24,10 @@ pub fn send(site: &Site, mut dice: StdRng, is_over: &AtomicBool) -> Vec<usize> {
             false => dice.random_range(0..=newest),
         };
         let port = site.nodes.choose(&mut dice).unwrap().once;
+        if site.postgres.is_none() && dice.random_ratio(1, 30) {
+            // A kill may cut it short.
+            let _ = burst(port);
+        }
         let client = MllpClient::try_connect(port).ok();
         let reply = client.and_then(|mut it| it.try_send(adt(&format!("R{number}"))).ok());
         if reply.is_some_and(|reply| reply.code == "AA") {
@@ -29,6 +36,14 @@ pub fn send(site: &Site, mut dice: StdRng, is_over: &AtomicBool) -> Vec<usize> {
         }
     }
     acknowledged
+}
+
+fn burst(port: u16) -> io::Result<()> {
+    const COPIES: usize = 70;
+    let mut stream = TcpStream::connect(("127.0.0.1", port))?;
+    stream.write_all(&frame(adt("R0")).repeat(COPIES))?;
+    let mut answers = BufReader::new(stream);
+    (0..COPIES).try_for_each(|_| read_frame(&mut answers).map(drop))
 }
 
 pub fn check(site: &Site, acknowledged: &[usize]) {
