@@ -70,7 +70,7 @@ fn examine(strict: bool) -> Report {
             Err(error) => faults.push(Finding::new(&channel.file, None, error.to_string())),
         }
     }
-    for (file, fault) in table_faults() {
+    for (file, fault) in table_faults(project.tables) {
         // A channel that reads the table has already said so.
         if !faults.iter().any(|told| told.message.contains(&fault)) {
             let cause = fault.strip_prefix(&format!("{}: ", file.display()));

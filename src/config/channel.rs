@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::duplicates::WrittenDuplicates;
 use super::lookup::{Lookup, WrittenLookups};
 use super::yaml::SettingsFile;
-use super::{Destination, DuplicateKey, Duplicates, ProjectSettings, Vars, merged};
+use super::{Destination, DuplicateKey, Duplicates, ProjectSettings, TableSettings, Vars, merged};
 use pathways_connector::SourceSettings;
 use pathways_format::{CsvSettings, Path, Reading, properties};
 use pathways_model::{ContentPolicy, Format, Limits, Span, StoragePolicy};
@@ -34,6 +34,7 @@ pub struct Channel {
     pub catalog: Option<Path>,
     /// The project's, overridden by its own.
     pub lookups: BTreeMap<String, Arc<Lookup>>,
+    pub tables: TableSettings,
     pub vars: Vars,
     pub destinations: Vec<Arc<Destination>>,
 }
@@ -168,6 +169,7 @@ impl WrittenChannel {
             index: self.index,
             catalog: self.catalog.map(|catalog| catalog.key),
             lookups: lookups.map(|(name, it)| (name, Arc::new(it))).collect(),
+            tables: project.tables,
             destinations: self.destinations.into_iter().map(with_vars).collect(),
             vars,
         };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::channel::Draft;
-use super::project::clash;
+use super::project_file::clash;
 use super::{Channel, Faults, ProjectSettings, suggestion};
 use pathways_model::Listen;
 

@@ -12,6 +12,7 @@ mod load;
 mod lookup;
 mod lookup_checks;
 mod project;
+mod project_file;
 mod schema;
 mod sequence;
 mod yaml;
@@ -27,6 +28,7 @@ pub use load::{
 };
 pub use lookup::Lookup;
 pub use project::*;
+pub use project_file::{load_project, load_whole_project, lookups_despite_faults};
 pub use schema::{channel_schema, project_schema};
 
 /// What a transform finds in `context.vars`.

@@ -154,11 +154,15 @@ impl EngineState {
         self.channels.read().get(name).cloned()
     }
 
-    /// The version of each channel, whether it runs or is disabled.
+    /// The version of each channel, whether it runs or is disabled. One that lacks tables has none,
+    /// so that it cannot take the place of another node's good version.
     pub(super) fn versions(&self) -> BTreeMap<String, [u8; 32]> {
         let mut versions = self.disabled.read().clone();
         for (name, channel) in self.channels.read().iter() {
-            versions.insert(name.clone(), channel.current().pipeline.version());
+            let version = channel.current();
+            if !version.pipeline.lacks_tables() {
+                versions.insert(name.clone(), version.pipeline.version());
+            }
         }
         versions
     }

@@ -24,7 +24,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use crate::config::{Channel, Destination, suggestion};
 pub use inspect::{index_terms, inspect};
 use pathways_format::Reading;
-use pathways_model::record::{Caller, DestinationReply, Known, Replies, ReplyVerdict};
+use pathways_model::record::{Caller, DestinationReply, Effects, Known, Replies, ReplyVerdict};
 use pathways_model::{Fault, Message, Meta, Planned, Routed, SkipReason};
 use pathways_sandbox::{Resource, Sources, invalid_output};
 use run::Run;
@@ -84,6 +84,17 @@ pub struct LoadError {
 impl Pipeline {
     /// Reads and compiles the channel's transforms. It blocks.
     pub fn load(channel: &Arc<Channel>) -> Result<Self, LoadError> {
+        let pipeline = Self::load_despite_tables(channel)?;
+        if !pipeline.lacks_tables() {
+            return Ok(pipeline);
+        }
+        let (files, faults) = (pipeline.files, pipeline.tables.faults.clone());
+        Err(LoadError { files, faults })
+    }
+
+    /// As [`Self::load`], but if only tables are at fault, every message waits for them. So a
+    /// channel can take messages in although an analyst has left a table broken.
+    pub fn load_despite_tables(channel: &Arc<Channel>) -> Result<Self, LoadError> {
         let mut sources = Sources::default();
         let mut faults = Vec::new();
         let mut load = |path: Option<&Path>, destination| {
@@ -104,10 +115,11 @@ impl Pipeline {
             })
             .collect();
         faults.extend(unknown_lookups(&sources, channel));
-        let tables = Tables::load(&sources, &mut faults);
+        let tables = Tables::load(&sources, channel.tables);
 
         let files = [sources.files(), tables.files.clone()].concat();
         if !faults.is_empty() {
+            faults.extend(tables.faults);
             return Err(LoadError { files, faults });
         }
         let processors = thread::available_parallelism().map_or(1, NonZero::get);
@@ -125,6 +137,15 @@ impl Pipeline {
     /// The scripts, everything that they import, and the tables that they read.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    pub fn lacks_tables(&self) -> bool {
+        !self.tables.faults.is_empty()
+    }
+
+    /// What is wrong with the tables that it lacks, a line for each.
+    pub fn table_fault(&self) -> Option<String> {
+        self.lacks_tables().then(|| self.tables.faults.join("\n"))
     }
 
     /// A hash of the text of those files.
@@ -214,6 +235,12 @@ impl Pipeline {
         replies: GivenReplies,
         work: impl FnOnce(&Arc<Session>) -> Result<T, Fault>,
     ) -> Progress<T> {
+        if let Some(fault) = self.table_fault() {
+            return Progress::Done(Finished {
+                result: Err(Fault::host_trouble(fault)),
+                effects: Effects::default(),
+            });
+        }
         let inputs = Inputs {
             known,
             tables: &self.tables,

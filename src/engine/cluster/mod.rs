@@ -107,7 +107,7 @@ impl ClusterNode {
             let outdated = self.outdated(transaction, &report.name, &versions)?;
             // Housekeeping would apply an outdated channel's retention too.
             let is_current = |request: &LeaseRequest| match &request.channel {
-                Some(channel) => !outdated.contains(channel),
+                Some(channel) => versions.contains_key(channel) && !outdated.contains(channel),
                 None => outdated.is_empty(),
             };
             let offers = requests.iter().filter(|(_, request)| is_current(request));

@@ -41,7 +41,10 @@ impl Supervisor {
         for is_last_try in [false, true] {
             for (name, candidate) in std::mem::take(&mut pending) {
                 match self.apply_one(name, candidate).await {
-                    Ok(changed) => self.note_loaded(name, changed),
+                    Ok(changed) => match candidate.table_fault() {
+                        None => self.note_loaded(name, changed),
+                        Some(fault) => self.note_waiting_for_tables(name, &fault),
+                    },
                     Err(fault) if is_last_try => self.note_refused(name, candidate, &fault),
                     Err(_) => pending.push((name, candidate)),
                 }
@@ -105,6 +108,20 @@ impl Supervisor {
                 tracing::info!(channel, "reloaded");
             }
             self.audit(channel, "loaded");
+        }
+    }
+
+    fn note_waiting_for_tables(&mut self, channel: &str, fault: &str) {
+        self.failed.insert(channel.to_owned());
+        let has_changed = self.engine.update_channel_report(channel, |report| {
+            (report.config_error, report.is_broken) = (Some(fault.to_owned()), false);
+        });
+        if has_changed {
+            tracing::error!(
+                channel,
+                "messages are stored, and wait until this is mended: {fault}"
+            );
+            self.audit(channel, "refused");
         }
     }
 

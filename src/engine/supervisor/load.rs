@@ -29,6 +29,14 @@ impl Candidate {
         let is_disabled = false;
         Self::Broken { fault, is_disabled }
     }
+
+    /// Why its messages would wait, although it can take them in.
+    pub fn table_fault(&self) -> Option<String> {
+        match self {
+            Self::Enabled(version) => version.pipeline.table_fault(),
+            Self::Disabled(..) | Self::Broken { .. } => None,
+        }
+    }
 }
 
 pub struct Loaded {
@@ -167,7 +175,12 @@ fn candidate(
         files.extend(version.pipeline.files().iter().cloned());
         return Candidate::Enabled(version.clone());
     }
-    let pipeline = match Pipeline::load(&settings) {
+    let loaded = match before.is_some_and(|it| !it.pipeline.lacks_tables()) {
+        true => Pipeline::load(&settings),
+        // There is no last good version to keep running.
+        false => Pipeline::load_despite_tables(&settings),
+    };
+    let pipeline = match loaded {
         Ok(pipeline) => pipeline,
         Err(error) => {
             files.extend(error.files.iter().cloned());
@@ -175,7 +188,8 @@ fn candidate(
         }
     };
     files.extend(pipeline.files().iter().cloned());
-    if let Some(version) = same.filter(|it| it.pipeline.fingerprint() == pipeline.fingerprint()) {
+    let contents = |pipeline: &Pipeline| (pipeline.fingerprint(), pipeline.table_fault());
+    if let Some(version) = same.filter(|it| contents(&it.pipeline) == contents(&pipeline)) {
         return Candidate::Enabled(version.clone());
     }
     match Version::new(settings, pipeline, before.map(Arc::as_ref)) {

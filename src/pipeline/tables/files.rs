@@ -10,6 +10,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
+use crate::config::TableSettings;
 use pathways_format::csv::KeyedRows;
 use pathways_model::Size;
 
@@ -25,7 +26,13 @@ pub struct Table {
 type Stamp = (u64, u64, i64, i64);
 type Parsed = Result<Arc<Table>, String>;
 
-static PARSED: Mutex<BTreeMap<PathBuf, (Stamp, Parsed)>> = Mutex::new(BTreeMap::new());
+static PARSED: Mutex<BTreeMap<PathBuf, LastRead>> = Mutex::new(BTreeMap::new());
+
+struct LastRead {
+    stamp: Stamp,
+    settings: TableSettings,
+    parsed: Parsed,
+}
 
 /// Each table's file by its name, without the lock files and copies that editors leave there.
 pub fn list() -> Result<BTreeMap<String, PathBuf>, String> {
@@ -49,23 +56,32 @@ pub fn list() -> Result<BTreeMap<String, PathBuf>, String> {
 }
 
 /// An error starts with the file.
-pub fn read(file: &Path) -> Result<Arc<Table>, String> {
-    read_unless_parsed(file).map_err(|cause| format!("{}: {cause}", file.display()))
+pub fn read(file: &Path, settings: TableSettings) -> Result<Arc<Table>, String> {
+    read_unless_parsed(file, settings).map_err(|cause| format!("{}: {cause}", file.display()))
 }
 
-fn read_unless_parsed(file: &Path) -> Parsed {
+fn read_unless_parsed(file: &Path, settings: TableSettings) -> Parsed {
     let mut known = PARSED.lock();
     let before = stamp(file)?;
-    if let Some((_, parsed)) = known.get(file).filter(|(stamp, _)| *stamp == before) {
-        return parsed.clone();
+    let is_current = |last: &&LastRead| last.stamp == before && last.settings == settings;
+    if let Some(last) = known.get(file).filter(is_current) {
+        return last.parsed.clone();
     }
     let bytes = fs::read(file).map_err(unreadable)?;
     if stamp(file)? != before {
         return Err("the file is being saved; try again in a moment".to_owned());
     }
-    let digest = Sha256::digest(&bytes).into();
-    let parsed = KeyedRows::read(&bytes).map(|rows| Arc::new(Table { rows, digest }));
-    known.insert(file.to_owned(), (before, parsed.clone()));
+    let charset = settings.charset.map_or("", |charset| charset.name());
+    let digest = Sha256::new_with_prefix(charset).chain_update(&bytes);
+    let digest = digest.finalize().into();
+    let rows = KeyedRows::read(&bytes, settings.charset);
+    let parsed = rows.map(|rows| Arc::new(Table { rows, digest }));
+    let last = LastRead {
+        stamp: before,
+        settings,
+        parsed: parsed.clone(),
+    };
+    known.insert(file.to_owned(), last);
     parsed
 }
 

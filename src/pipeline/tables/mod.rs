@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::config::suggestion;
+use crate::config::{TableSettings, suggestion};
 use files::{FOLDER, Table};
 use pathways_model::record::Json;
 use pathways_model::{Fault, Stage};
@@ -19,11 +19,13 @@ pub struct Tables {
     by_name: BTreeMap<String, Arc<Table>>,
     /// What was read or looked for.
     pub files: Vec<PathBuf>,
+    /// Why some are missing.
+    pub faults: Vec<String>,
 }
 
 impl Tables {
     /// Loads those that the scripts name, or all if they work out a name as they run.
-    pub fn load(sources: &Sources, faults: &mut Vec<String>) -> Self {
+    pub fn load(sources: &Sources, settings: TableSettings) -> Self {
         let mut mentions = sources.mentions();
         mentions.retain(|mention| mention.resource == Resource::Table);
         let (mut tables, wants_all) = (Self::default(), sources.may_read_any_table());
@@ -31,19 +33,19 @@ impl Tables {
             return tables;
         }
         let listed = files::list().unwrap_or_else(|fault| {
-            faults.push(fault);
+            tables.faults.push(fault);
             BTreeMap::new()
         });
         let missing = Vec::from_iter(mentions.iter().filter(|it| !listed.contains_key(&it.name)));
-        faults.extend(missing.iter().filter_map(|it| unknown(it, &listed)));
+        (tables.faults).extend(missing.iter().filter_map(|it| unknown(it, &listed)));
         if wants_all || !missing.is_empty() {
             tables.files.push(FOLDER.into());
         }
         let is_wanted = |name: &String| wants_all || mentions.iter().any(|it| it.name == *name);
         for (name, file) in listed.into_iter().filter(|(name, _)| is_wanted(name)) {
-            match files::read(&file) {
+            match files::read(&file, settings) {
                 Ok(table) => drop(tables.by_name.insert(name, table)),
-                Err(fault) => faults.push(fault),
+                Err(fault) => tables.faults.push(fault),
             }
             tables.files.push(file);
         }
@@ -70,8 +72,12 @@ impl Tables {
 }
 
 /// What is wrong with each of the project's tables, whether or not a script reads it.
-pub fn table_faults() -> Vec<(PathBuf, String)> {
-    let fault_of = |file: PathBuf| files::read(&file).err().map(|fault| (file, fault));
+pub fn table_faults(settings: TableSettings) -> Vec<(PathBuf, String)> {
+    let fault_of = |file: PathBuf| {
+        files::read(&file, settings)
+            .err()
+            .map(|fault| (file, fault))
+    };
     match files::list() {
         Ok(listed) => listed.into_values().filter_map(fault_of).collect(),
         Err(fault) => vec![(FOLDER.into(), fault)],

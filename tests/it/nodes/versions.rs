@@ -92,3 +92,20 @@ fn an_outdated_node_does_not_respond_under_its_old_grant() {
     assert_eq!(field(&fleet.lab.wait_for(2)[1], "PID-5"), "");
     assert_eq!(fleet.messages().len(), 2);
 }
+
+#[test]
+fn a_node_that_starts_with_a_broken_table_leaves_the_work_to_the_others() {
+    let fleet = Fleet::new(ENDLESS_LEASE);
+    let script = "export default (message, context) => context.table('codes').has('a') && message";
+    fleet.write("main.js", script);
+    fleet.write("tables/codes.csv", "Code,Name\na,1\n");
+    fleet.configure("transform: main.js");
+    let _north = fleet.node("north");
+    fleet.write("tables/codes.csv", "Code,Name\na,1\na,2\n");
+    let south = fleet.node("south");
+    south.send(&ids(1..=2));
+    fleet.wait_for_states(&["delivered"; 2]);
+    assert_eq!(fleet.session().count("known_versions"), 1);
+    let holders = holders(&fleet.json(&["status"]));
+    assert_eq!(holders["transform/adt"], "north");
+}

@@ -115,8 +115,35 @@ fn saved_table_is_used_at_once_and_a_broken_one_leaves_the_last_good_in_force() 
 }
 
 #[test]
-fn table_that_excel_saved_in_a_code_page_is_refused_with_its_line() {
-    let project = mapping(b"Code,Unit\r\nP1,\xb5g\r\n");
+fn table_in_a_code_page_is_refused_until_that_is_named_and_unicode_still_works() {
+    let script = "export default (_, context) => context.table('codes').get('P1').unit;";
+    let project = transformed_by("main.js", script, "");
+    project.write(TABLE, b"Code,Unit\r\nP1,\xb5g \x80\r\n");
     let checked = project.run(&["check"]).exits(3);
-    checked.says("line 2").says("CSV UTF-8");
+    checked.says("line 2").says("CSV UTF-8").says("charset");
+
+    project.write_settings("tables: { charset: windows-1252 }");
+    project.run(&["check"]).succeeds();
+    assert_eq!(sent_to("lab", &trials(&project, adt("ID1"))[0]), ["µg €"]);
+    project.write(TABLE, "Code,Unit\nP1,µg €\n");
+    assert_eq!(sent_to("lab", &trials(&project, adt("ID1"))[0]), ["µg €"]);
+}
+
+#[test]
+fn table_that_is_broken_at_the_start_keeps_messages_waiting_and_turns_none_away() {
+    let (port, lab) = (free_port(), MllpReceiver::accepting());
+    let project = listening(port, &lab, MAPPING, "").file(TABLE, format!("{CODES}P1,1-8,Other\n"));
+    let engine = project.start();
+    let mut sender = MllpClient::connect(port);
+    for id in ["ID1", "ID2"] {
+        assert_eq!(sender.send(admission(id, "P1")).code, "AA");
+    }
+    let says_why = || (engine.health().to_string()).contains("line 4 repeats the key of line 2");
+    eventually("health names the line", says_why);
+    assert_eq!(project.states(), ["received"; 2]);
+
+    project.write(TABLE, CODES);
+    assert_eq!(field(&lab.wait_for(2)[1], "MSH-5"), "2345-7");
+    assert_eq!(lab.control_ids(), ["ID1", "ID2"]);
+    eventually("the fault is gone", || !says_why());
 }

@@ -7,6 +7,7 @@ use serde::Serializer;
 use super::dialect;
 use super::format::is_workbook;
 use super::rows::{Row, trimmed};
+use crate::Charset;
 use crate::text::{edited_text, without_marks};
 use pathways_model::Fault;
 
@@ -28,12 +29,13 @@ struct Place {
 }
 
 impl KeyedRows {
-    /// An error says what is wrong and what to do. It names lines, and quotes no cell.
-    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+    /// `charset` is that of a file that is not in Unicode. An error says what is wrong and what to
+    /// do. It names lines, and quotes no cell.
+    pub fn read(bytes: &[u8], charset: Option<Charset>) -> Result<Self, String> {
         if is_workbook(bytes) {
             return Err("this is a workbook; save the sheet as \"CSV UTF-8\"".to_owned());
         }
-        let text = edited_text(bytes).map_err(|_| not_unicode(bytes))?;
+        let text = edited_text(bytes).or_else(|_| text_in(charset, bytes))?;
         let found = dialect::find_without_settings(without_marks(&text)).map_err(explained)?;
         let (header, rows) = found.ok_or("the file is empty; its first line names the columns")?;
         let mut table = Self {
@@ -85,11 +87,25 @@ impl KeyedRows {
 }
 
 /// Excel's plain "CSV" is in the code page of the machine that saved it, which the file does not name.
+fn text_in(charset: Option<Charset>, bytes: &[u8]) -> Result<String, String> {
+    let Some(charset) = charset.filter(|_| Charset::from_bom(bytes).is_none()) else {
+        return Err(not_unicode(bytes));
+    };
+    let text = charset.decode(bytes);
+    let text = text.and_then(|text| edited_text(text.as_bytes()).ok());
+    text.ok_or_else(|| {
+        format!("the file is in neither UTF-8 nor {charset}; save it as \"CSV UTF-8\"")
+    })
+}
+
 fn not_unicode(bytes: &[u8]) -> String {
     let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let end = valid.find('\0').unwrap_or(valid.len());
     let line = crate::text::line_at(valid, end);
-    format!("line {line} has a character that is not in UTF-8; save the file as \"CSV UTF-8\"")
+    format!(
+        "line {line} has a character that is not in UTF-8; save the file as \"CSV UTF-8\", or name \
+         its character set in pathways.yaml, as in `tables: {{ charset: windows-1252 }}`"
+    )
 }
 
 /// The reader's own advice may name settings of a channel, which a table does not have.
@@ -134,7 +150,7 @@ mod tests {
             plain.replace("GLU,", "\"GLU \", ").into(),
             Vec::from_iter(wide.encode_utf16().flat_map(u16::to_le_bytes)),
         ] {
-            let table = KeyedRows::read(&file).unwrap();
+            let table = KeyedRows::read(&file, None).unwrap();
             assert_eq!(table.get("GLU").unwrap(), GLUCOSE);
             assert_eq!(table.get("glu"), None);
         }
@@ -156,7 +172,7 @@ mod tests {
             (b"a,A\nGLU,x\n", "have the same name"),
             (b"", "the file is empty"),
         ] {
-            let fault = KeyedRows::read(file).err().unwrap();
+            let fault = KeyedRows::read(file, None).err().unwrap();
             assert!(fault.contains(expected), "{fault}");
             assert!(!fault.contains("GLU") && !fault.contains("csv."), "{fault}");
         }
