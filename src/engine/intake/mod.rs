@@ -1,5 +1,6 @@
 //! Storing what a source receives. A sender is answered only after a sync.
 
+mod give_up;
 mod reply;
 mod respond;
 mod scripted;

@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
 use super::ChannelIntake;
+use super::give_up::{give_up, not_answered, would_be_told};
 use super::reply::{MARGIN, disposition_of};
 use crate::engine::queue::DeliverySender;
 use crate::engine::transform::{TransformedNow, transform_now};
@@ -100,7 +101,7 @@ impl Exchange {
         let patience = self.destination.config.settings.timeout.0;
         let done = transform_now(engine, &self.version, &message, awaited, patience);
         let Some(TransformedNow { result, queued }) = done.await? else {
-            return self.fall_back_to_queue(message.id).await;
+            return self.leave_untransformed(&message).await;
         };
         let routed = match result {
             Ok(routed) => routed,
@@ -137,6 +138,18 @@ impl Exchange {
             }
         }
         Ok(first_failure.unwrap_or(last))
+    }
+
+    /// An outage can last for hours, and the answer to a query or a refusal would then reach nobody.
+    /// So where there can be one, the sender is told to send again.
+    async fn leave_untransformed(&self, message: &Message) -> Result<Disposition> {
+        let version = &self.version;
+        if version.settings.lookups.is_empty() && !version.pipeline.lacks_tables() {
+            return self.fall_back_to_queue(message.id).await;
+        }
+        let is_told = would_be_told(version, &message.payload);
+        give_up(&self.intake, vec![(message.id, is_told)]).await;
+        Ok(Disposition::GivenUp(not_answered()))
     }
 
     /// The message will be delivered like any other, so its sender is told that it was accepted.

@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::ChannelIntake;
+use super::give_up::{give_up, not_answered, would_be_told};
 use super::reply::{MARGIN, disposition_of};
 use crate::engine::transform::{TransformedNow, transform_now};
 use crate::engine::version::Version;
 use pathways_connector::{Disposition, Receipt, Unavailable};
-use pathways_format::{Acknowledge, acknowledgements};
-use pathways_model::{Fault, Message, MessageId, MessageState, Payload, Private, Stage};
+use pathways_model::{Message, MessageId, MessageState, Private};
 use pathways_store::messages::{FirstAnswer, NewMessage, Stored};
 
 /// How often a message looks whether those that it must follow are done.
@@ -50,12 +50,12 @@ pub async fn answer_all(
             None => None,
         };
         let disposition = answer.unwrap_or_else(|| {
-            left.push((id, exchange.would_be_told(&payload)));
+            left.push((id, would_be_told(&exchange.version, &payload)));
             Disposition::GivenUp(not_answered())
         });
         receipts.push(Receipt { id, disposition });
     }
-    exchange.give_up(left).await;
+    give_up(&exchange.intake, left).await;
     Ok(receipts)
 }
 
@@ -179,42 +179,4 @@ impl Exchange {
             self.intake.unavailable(&error);
         }
     }
-
-    fn would_be_told(&self, message: &Payload) -> bool {
-        !self.version.settings.source.speaks_mllp()
-            || acknowledgements(message.format).can_ask_again(message, Acknowledge::Auto)
-    }
-
-    /// Each message comes with whether its sender is told to send it again. One that asked for no
-    /// answer will not be sent again, so it waits for the channel's transform stage instead.
-    ///
-    /// If this cannot be written, the messages stay unfinished until they count as abandoned.
-    async fn give_up(&self, messages: Vec<(MessageId, bool)>) {
-        let Some(&(first, _)) = messages.first() else {
-            return;
-        };
-        let (engine, channel) = (&self.intake.engine, &self.intake.channel);
-        let text = format!("message {first} is not answered: {}", not_answered());
-        engine.log.warn(&channel.name, "not-answered", text);
-        let written = engine.writer.write(move |transaction| {
-            for &(id, is_told) in &messages {
-                match is_told {
-                    true => transaction.fail_if_received(vec![id], &not_answered())?,
-                    false => transaction.stop_awaiting(id).map(drop)?,
-                }
-            }
-            Ok(())
-        });
-        if let Err(error) = written.await {
-            self.intake.unavailable(&error);
-        }
-        channel.received.notify_one();
-    }
-}
-
-fn not_answered() -> Fault {
-    Fault::new(Stage::Transform, "not-answered").with_hint(
-        "the transform could not finish in time, because a look-up is down or the engine is busy; \
-         send the message again later",
-    )
 }

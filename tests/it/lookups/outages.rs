@@ -81,3 +81,25 @@ destinations: []"
     assert_eq!(MllpClient::connect(port).send(adt("ID1")).code, "AR");
     wait_for_outage(&engine, "no answer came");
 }
+
+#[test]
+fn sender_that_awaits_a_destinations_reply_is_told_to_send_again() {
+    let (port, lab) = (free_port(), MllpReceiver::accepting());
+    let channel = format!(
+        "source: {{ type: mllp, listen: {port}, respond: lab }}
+lookups: {{ peer: {{ {} }} }}
+transform: ask.js
+destinations: [{{ name: lab, type: mllp, address: '{}', timeout: 1s }}]",
+        at_port(free_port()),
+        lab.address()
+    );
+    let script = r#"export default async (message, context) =>
+        await context.lookup("peer", { key: 1 }) && message"#;
+    let project = Project::new().file("ask.js", script);
+    let project = project.channel("feed", &channel);
+    let _engine = project.start();
+    assert_eq!(MllpClient::connect(port).send(adt("ID1")).code, "AR");
+    let failure = &project.json(&["failures", "list"])["failures"][0];
+    assert_eq!(failure["reason"], "not-answered");
+    assert_eq!(failure["replay"], "owner-managed");
+}
