@@ -69,3 +69,12 @@ fn charset_applies_both_ways_and_a_listed_code_is_an_answer() {
     assert!(server.bytes()[0].contains(&0xd8));
     assert_says(&site.failure_of(json!({ "key": "王" })), "lookup-argument");
 }
+
+#[test]
+fn query_with_no_value_at_all_is_not_sent() {
+    let server = MllpReceiver::accepting();
+    let site = asking(&server, "");
+    let _engine = site.project.start();
+    assert_says(&site.failure_of(json!({ "key": "" })), "would widen");
+    assert!(server.messages().is_empty());
+}

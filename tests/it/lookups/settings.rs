@@ -52,7 +52,7 @@ fn projects_look_up_is_tested_by_its_name_and_a_channels_own_overrides_it() {
     test("feed/pier").exits(4).says("did you mean \"peer\"?");
     site.configure("");
     test("feed/peer").succeeds();
-    assert!(server.requests().is_empty());
+    assert!(server.requests().iter().all(|it| it.target == "/test"));
     let audit = site.project.json(&["audit", "--action", "lookup-test"]);
     assert_eq!(audit["entries"].as_array().unwrap().len(), 3);
 }
@@ -83,4 +83,18 @@ fn secret_that_one_look_up_lacks_holds_up_only_the_messages_that_ask_it() {
     site.send(json!({ "key": 2 }));
     wait_for_outage(&engine, "UNSET_TOKEN is not set");
     assert_eq!(server.requests().len(), 1);
+}
+
+#[test]
+fn connection_test_finds_a_wrong_password_and_posts_nothing() {
+    let server = HttpReceiver::scripted(|_, _| Response::status(401));
+    let tested = |more| {
+        let site = Site::new(&by_key(&server, more));
+        site.project.run(&["lookup", "test", "feed/peer"])
+    };
+    tested("auth: { bearer: wrong }").exits(1).says("401");
+    tested("body: { a: 1 }").succeeds();
+    let requests = server.requests();
+    assert_eq!(requests.len(), 1);
+    assert_eq!(requests[0].header("authorization"), Some("Bearer wrong"));
 }

@@ -147,6 +147,10 @@ impl Lookup for MllpLookup {
 
 impl MllpLookup {
     fn query(&self, arguments: &Arguments) -> Result<Payload, Unanswered> {
+        // A query has optional fields, but with no value at all it would ask for every patient.
+        let names = self.settings.message.names();
+        let values = names.map(|name| arguments.get(name)?.search_text());
+        values.reduce(Result::or).transpose()?;
         let text = self.settings.message.fill(|name, _| {
             let argument = arguments.get(name)?;
             let escaped = self.header.escape(&argument.text()?);

@@ -28,10 +28,7 @@ enum Body<'a> {
 /// `answers` lists the statuses that the settings take for answers too.
 pub fn read(reply: Reply, answers: &[u16], max_size: Size) -> Answered {
     let (status, is_success) = (reply.status.as_u16(), reply.status.is_success());
-    if let Some(advice) = outage_advice(status).filter(|_| !answers.contains(&status)) {
-        let hint = format!("the server answered {status}; {advice}");
-        return Err(Unanswered::outage(hint));
-    }
+    check_status(status, answers)?;
     let unread = reply.body.as_ref().err().copied();
     let sent = Sent::from(reply);
     let payload = sent.reply.ok_or_else(|| match unread {
@@ -55,6 +52,14 @@ pub fn read(reply: Reply, answers: &[u16], max_size: Size) -> Answered {
     };
     let json = serde_json::to_string(&answer).expect("its keys are strings");
     Ok(Private(json))
+}
+
+pub fn check_status(status: u16, answers: &[u16]) -> Result<(), Unanswered> {
+    let Some(advice) = outage_advice(status).filter(|_| !answers.contains(&status)) else {
+        return Ok(());
+    };
+    let hint = format!("the server answered {status}; {advice}");
+    Err(Unanswered::outage(hint))
 }
 
 /// `None` for a status that is an answer.

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use self::body::{Body, Encoding};
-use super::client::{Client, Target, Values};
+use super::client::{Client, Request, Target, Values};
 use super::destination::Method;
 use crate::lookup::check_placeholders;
 use crate::{
@@ -97,6 +97,7 @@ impl LookupConnector for LookupSettings {
         Ok(Box::new(HttpLookup {
             client,
             body: self.body.clone().map(|body| (body, self.encoding())),
+            is_get: matches!(self.method(), Method::Get),
             answers: self.answers.clone(),
             max_size: limits.max_size,
             pause: Mutex::default(),
@@ -107,10 +108,24 @@ impl LookupConnector for LookupSettings {
 struct HttpLookup {
     client: Client,
     body: Option<(Body, Encoding)>,
+    is_get: bool,
     answers: Vec<u16>,
     max_size: Size,
     /// Until when the server wants no request, and the outage in which it said so.
     pause: Mutex<Option<(Instant, Unanswered)>>,
+}
+
+impl HttpLookup {
+    fn request(&self, values: &Values<'_>, body: String) -> Result<Request, Unanswered> {
+        let payload = Payload::new(Content::new(body), Format::Json);
+        let mut request = self.client.prepare_with(values, payload)?;
+        let accepted = HeaderValue::from_static(match self.client.fhir {
+            Some(true) => "application/fhir+json",
+            _ => "application/json, */*;q=0.8",
+        });
+        request.headers.entry(ACCEPT).or_insert(accepted);
+        Ok(request)
+    }
 }
 
 #[async_trait]
@@ -124,14 +139,7 @@ impl Lookup for HttpLookup {
             Some((body, encoding)) => body.fill(arguments, *encoding, self.client.fhir)?,
             None => String::new(),
         };
-        let payload = Payload::new(Content::new(body), Format::Json);
-        let values = Values::Arguments(arguments);
-        let mut request = self.client.prepare_with(&values, payload)?;
-        let accepted = HeaderValue::from_static(match self.client.fhir {
-            Some(true) => "application/fhir+json",
-            _ => "application/json, */*;q=0.8",
-        });
-        request.headers.entry(ACCEPT).or_insert(accepted);
+        let request = self.request(&Values::Arguments(arguments), body)?;
         let reply = self.client.fetch(&request, deadline).await?;
         let bytes = reply.body.as_ref().map_or(0, |body| body.len());
         let retry_after = reply.retry_after();
@@ -142,7 +150,16 @@ impl Lookup for HttpLookup {
         answer
     }
 
+    /// Only a request shows whether the server takes the login, and only a GET is safe to make up.
     async fn test(&self, deadline: Instant) -> Result<(), Unanswered> {
-        Ok(self.client.probe(deadline).await?)
+        if !self.is_get {
+            return Ok(self.client.probe(deadline).await?);
+        }
+        let request = self.request(&Values::Test, String::new())?;
+        match self.client.fetch(&request, deadline).await?.status.as_u16() {
+            // It may only be that a made-up argument is not of the right form.
+            500 => Ok(()),
+            status => answer::check_status(status, &self.answers),
+        }
     }
 }
