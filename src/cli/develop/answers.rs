@@ -19,9 +19,9 @@ pub struct Answers {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     lookups: Vec<LookupAnswer>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    state: BTreeMap<String, Json>,
+    state: BTreeMap<String, Option<Json>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    shared_state: BTreeMap<String, Json>,
+    shared_state: BTreeMap<String, Option<Json>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     replies: BTreeMap<String, Reply>,
 }
@@ -85,7 +85,8 @@ impl Answers {
         });
     }
 
-    pub fn state(&self, key: &StateKey) -> Option<Json> {
+    /// `None` inside for a key that is said not to be set, which is written as `null`.
+    pub fn state(&self, key: &StateKey) -> Option<Option<Json>> {
         let values = match key.scope {
             Scope::Channel => &self.state,
             Scope::Shared => &self.shared_state,
@@ -93,7 +94,7 @@ impl Answers {
         values.get(&key.key.0).cloned()
     }
 
-    pub fn add_state(&mut self, key: &StateKey, value: Json) {
+    pub fn add_state(&mut self, key: &StateKey, value: Option<Json>) {
         let values = match key.scope {
             Scope::Channel => &mut self.state,
             Scope::Shared => &mut self.shared_state,

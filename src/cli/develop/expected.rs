@@ -22,7 +22,7 @@ pub struct Expected {
     skipped: BTreeMap<String, SkipReason>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<String>,
-    /// The writes to state and any rejection, then the verdicts of `onReply`.
+    /// The writes to state and any rejection, then the verdicts on replies.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     effects: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -11,7 +11,7 @@ use crate::config::{Channel, Destination};
 use crate::operations::messages::record::ShownCall;
 use crate::pipeline::{Deferred, Finished, Pipeline, Replied, grant};
 use pathways_connector::Replies as ConnectorReplies;
-use pathways_model::record::{Effects, Entry, ParentReply, Question, Replies, ReplyVerdict};
+use pathways_model::record::{Effects, Entry, ParentReply, Question, Replies};
 use pathways_model::{Fault, Message, Meta, Planned, Routed, SkipReason, Skipped};
 
 pub struct MessageTrial<'a> {
@@ -132,15 +132,16 @@ impl MessageTrial<'_> {
         };
         let finished = (self.outside)
             .finish(|known, state| pipeline.on_reply(message, replied, known, state))?;
-        if let Some(Some(ReplyVerdict { outcome, reason })) =
-            self.commit(Some(destination), finished)
-        {
-            self.trial.verdicts.push(Verdict {
-                destination: destination.name.clone(),
-                outcome,
-                reason: reason.map(|it| it.0),
-            });
-        }
+        let name = destination.name.clone();
+        let verdict = match self.commit(Some(destination), finished) {
+            Some(Some(said)) => Some(Verdict::of_script(name, said)),
+            Some(None) => {
+                let outcome = destination.outcomes.of_reply(reply.status, reply.code);
+                Verdict::of_outcome_table(name, outcome)
+            }
+            None => None,
+        };
+        self.trial.verdicts.extend(verdict);
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use crate::operations::operator::{Operator, open_store};
 use crate::operations::scripts::StoredState;
 use crate::pipeline::{Finished, Progress, ReadState};
 use pathways_model::Fault;
-use pathways_model::record::{DestinationReply, Effects, Json, Known, Lookup, StateKey};
+use pathways_model::record::{DestinationReply, Effects, Json, Known, Lookup, Scope, StateKey};
 
 /// For the messages of one file, each of which sees what those before it wrote.
 pub struct Outside {
@@ -25,6 +25,8 @@ pub struct Outside {
     answers: Mutex<Answers>,
     written: Mutex<BTreeMap<StateKey, Option<Json>>>,
     real: Option<Arc<RealSystems>>,
+    /// The key for whose lack the last run was ended.
+    unanswered: Mutex<Option<NoAnswer>>,
 }
 
 /// Nothing is opened until a script asks.
@@ -37,10 +39,22 @@ pub struct RealSystems {
 
 /// A question that the fixture does not answer.
 #[derive(Debug, thiserror::Error)]
-#[error("the look-up {name:?} has no answer for {arguments}")]
-pub struct NoAnswer {
-    name: String,
-    arguments: String,
+pub enum NoAnswer {
+    #[error("the look-up {name:?} has no answer for {arguments}")]
+    Lookup { name: String, arguments: String },
+    #[error("`{section}` has no value for {key:?} (null says that it is not set)")]
+    State { section: &'static str, key: String },
+}
+
+impl NoAnswer {
+    fn for_state(key: &StateKey) -> Self {
+        let section = match key.scope {
+            Scope::Channel => "state",
+            Scope::Shared => "sharedState",
+        };
+        let key = key.key.0.clone();
+        Self::State { section, key }
+    }
 }
 
 impl Outside {
@@ -54,6 +68,7 @@ impl Outside {
             answers: Mutex::new(answers),
             written: Mutex::default(),
             real,
+            unanswered: Mutex::default(),
         })
     }
 
@@ -72,7 +87,11 @@ impl Outside {
     ) -> Result<Finished<T>> {
         let (mut known, state) = (Known::default(), self.clone() as Arc<dyn ReadState>);
         loop {
-            match run(&mut known, &state) {
+            let progress = run(&mut known, &state);
+            if let Some(question) = self.unanswered.lock().take() {
+                bail!(question);
+            }
+            match progress {
                 Progress::Asking(lookups) => self.answer(lookups, &mut known)?,
                 Progress::Done(Finished {
                     result: Err(fault), ..
@@ -101,7 +120,7 @@ impl Outside {
         };
         let Some(real) = &self.real else {
             let (name, arguments) = (first.name.clone(), first.arguments.text().to_owned());
-            bail!(NoAnswer { name, arguments });
+            bail!(NoAnswer::Lookup { name, arguments });
         };
         let questions = (unanswered.iter()).map(|it| (it.name.as_str(), it.arguments.text()));
         let replies = (real.lookups).ask_all(&self.channel, &Vec::from_iter(questions));
@@ -128,12 +147,18 @@ impl ReadState for Outside {
             return Ok(written.clone());
         }
         let mut answers = self.answers.lock();
-        if let (None, Some(real)) = (answers.state(key), &self.real)
-            && let Some(value) = real.state(&self.channel.name, key)?
-        {
-            answers.add_state(key, value);
+        if let Some(value) = answers.state(key) {
+            return Ok(value);
         }
-        Ok(answers.state(key))
+        let Some(real) = &self.real else {
+            let question = NoAnswer::for_state(key);
+            let fault = Fault::host_trouble(question.to_string());
+            *self.unanswered.lock() = Some(question);
+            return Err(fault);
+        };
+        let value = real.state(&self.channel.name, key)?;
+        answers.add_state(key, value.clone());
+        Ok(value)
     }
 }
 

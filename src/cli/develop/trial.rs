@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::operations::messages::record::ShownCall;
 use pathways_format::{Charset, Reading, properties};
-use pathways_model::record::{self, Rejection, ReplyOutcome};
-use pathways_model::{ErrorSummary, Fault, Format, Meta, Payload, Skipped};
+use pathways_model::record::{self, Rejection, ReplyOutcome, ReplyVerdict};
+use pathways_model::{ErrorSummary, Fault, Format, Meta, Outcome, Payload, Skipped};
 use pathways_sandbox::hint_is_redundant;
 
 #[derive(Default, Serialize)]
@@ -42,12 +42,15 @@ pub struct Response {
     pub body: String,
 }
 
-/// What a destination's `onReply` said of the reply that was given for it.
+/// What a destination makes of the reply that was given for it.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Verdict {
     pub destination: String,
     pub outcome: ReplyOutcome,
     pub reason: Option<String>,
+    /// Whether `onReply` said so, and not the outcome table.
+    pub by_script: bool,
 }
 
 /// A destination that would go on waiting for one in its `after`.
@@ -113,10 +116,38 @@ impl Trial {
 }
 
 impl Verdict {
+    pub fn of_script(destination: String, said: ReplyVerdict) -> Self {
+        Self {
+            destination,
+            outcome: said.outcome,
+            reason: said.reason.map(|it| it.0),
+            by_script: true,
+        }
+    }
+
+    /// A plain success needs no word.
+    pub fn of_outcome_table(destination: String, outcome: Outcome) -> Option<Self> {
+        let outcome = match outcome {
+            Outcome::Deliver => return None,
+            Outcome::Retry => ReplyOutcome::Retry,
+            Outcome::Fail => ReplyOutcome::Failed,
+        };
+        Some(Self {
+            destination,
+            outcome,
+            reason: None,
+            by_script: false,
+        })
+    }
+
     pub fn text(&self) -> String {
+        let judge = match self.by_script {
+            true => "onReply",
+            false => "the outcome table",
+        };
         let reason = String::from_iter(self.reason.iter().map(|it| format!(": {it}")));
         format!(
-            "{}: onReply says {}{reason}",
+            "{}: {judge} says {}{reason}",
             self.destination, self.outcome
         )
     }

@@ -127,6 +127,24 @@ fn test_names_the_missing_answer_records_it_and_then_asks_nobody() {
 }
 
 #[test]
+fn test_names_a_key_of_the_state_that_the_fixture_lacks() {
+    let script = "export default async (_, { state, sharedState }) =>
+      ({ n: await state.increment('n'), isNew: await sharedState.get('order') === undefined });";
+    let project = asking(&index(), script, "");
+    let failed = project.run(&["test", "--update"]).exits(1);
+    failed.says(r#"`state` has no value for "n""#).says(ANSWERS);
+
+    project.write(ANSWERS, r#"{ "state": { "n": null } }"#);
+    let failed = project.run(&["test", "--update"]).exits(1);
+    failed.says(r#"`sharedState` has no value for "order""#);
+
+    project.run(&["test", "--record", "--update"]).succeeds();
+    project.run(&["test"]).succeeds();
+    let tried = project.run(&["try", "adt", FIXTURE, "--answers", ANSWERS]);
+    tried.says(r#"{"n":1,"isNew":true}"#);
+}
+
+#[test]
 fn test_holds_a_script_to_its_rejection_and_its_response() {
     let script = |status: u16, reason: &str| {
         format!(
@@ -189,6 +207,10 @@ destinations:
     with_reply(json!({ "status": 200, "body": { "busy": true } }))
         .says("registry: onReply says retry: busy")
         .says("lab: blocked");
+    with_reply(json!({ "status": 422 }))
+        .says("registry: the outcome table says failed")
+        .says("lab: blocked");
+    with_reply(json!({ "status": 200, "code": "AR" })).says("the outcome table says retry");
     with_reply(json!({ "status": 201, "headers": { "Location": "Patient/7" } }))
         .says("lab (text):\n  Patient/7");
     project.run(&["test", "--update"]).succeeds();

@@ -77,6 +77,16 @@ impl Retry {
 }
 
 impl Outcomes {
+    /// The outcome of a reply of which only the status and the acknowledgement's code are known.
+    pub fn of_reply(&self, status: Option<u16>, code: Option<AckCode>) -> Outcome {
+        let is_decisive = |status: &u16| {
+            self.0.contains_key(&Answer::Status(*status)) || !(200..300).contains(status)
+        };
+        let status = status.filter(is_decisive).map(Answer::Status);
+        let answer = status.or(code.map(Answer::Ack));
+        answer.map_or(Outcome::Deliver, |answer| self.of_answer(answer).0)
+    }
+
     /// The outcome table, with the limit on attempts that the ending itself brings.
     fn of_send(&self, sent: &Sent) -> (Outcome, u32) {
         // A status that the destination lists decides, whatever the body says, unless a script has.
