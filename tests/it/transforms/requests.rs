@@ -41,6 +41,7 @@ fn misused_request_throws_and_says_what_is_expected() {
         ("await state.get(undefined);", "not empty"),
         ("return { n: state.increment('n') };", "without await"),
         ("return `${state.get('n')}`;", "without await"),
+        ("const { placer } = state.get('order');", "without await"),
         (
             "await state.set('k', { seen: new Set([1]) });",
             "a Map or a Set",

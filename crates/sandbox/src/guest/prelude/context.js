@@ -26,8 +26,13 @@ function refuseAsValue() {
   throw new TypeError("the result of a look-up or of the state was used without await");
 }
 
-/** Without this, a forgotten `await` would send `{}` or `[object Promise]` to a receiver. */
-const MUST_BE_AWAITED = Object.create(Promise.prototype, {
+/** A promise's prototype, which has no property of the answer, such as `body`. */
+const withoutAnswer = new Proxy(Object.create(Promise.prototype), {
+  get: (target, key) => (typeof key === "symbol" || key in target ? target[key] : refuseAsValue()),
+});
+
+/** Without this, a forgotten `await` would send `{}`, `[object Promise]` or nothing to a receiver. */
+const MUST_BE_AWAITED = Object.create(withoutAnswer, {
   toJSON: { value: refuseAsValue },
   toString: { value: refuseAsValue },
 });
