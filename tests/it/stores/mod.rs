@@ -23,18 +23,26 @@ const TRANSFORM: &str = "export default (message) => {
     return id === 'filtered' ? null : output(message, { to: id.split('-')[0], meta: { id } });
 }";
 
+/// Leaves a record and an entry of state.
+const NUMBERING: &str = "export default async (message, context) => {
+    message.set('MSH-13', String(await context.state.increment('sent')));
+    console.log(context.table('wards').get('4E').name);
+    return message;
+}";
+
 /// The project that wrote the stores, and that opens them.
 struct Site {
     project: Project,
     port: u16,
     dropping_port: u16,
+    numbering_port: u16,
     admin_port: u16,
 }
 
 impl Site {
     /// The destination `down` sends to the port `down`, and the others to `lab`.
     fn new(project: Project, lab: u16, down: u16) -> Self {
-        let [port, dropping_port, admin_port] = [(); 3].map(|()| free_port());
+        let [port, dropping_port, numbering_port, admin_port] = [(); 4].map(|()| free_port());
         let settings = format!(
             "storage: {{ retention: 36500d, failureRetention: 36500d }}
 admin: {{ listen: {admin_port} }}
@@ -58,7 +66,17 @@ destinations:
 destinations: [{{ name: lab, type: mllp, address: '127.0.0.1:{lab}' }}]"
         );
         let dropping = forwarding(dropping_port, lab) + "storage: { content: dropAfterDelivery }";
+        let numbering = format!(
+            "source: {{ type: mllp, listen: {numbering_port} }}
+transform: number.js
+destinations:
+  - {{ name: first, type: discard }}
+  - {{ name: second, type: discard, after: [first] }}"
+        );
         let project = (project.settings(&settings).file("route.js", TRANSFORM))
+            .file("number.js", NUMBERING)
+            .file("tables/wards.csv", "code,name\n4E,Cardiology\n")
+            .channel("numbering", &numbering)
             .channel("adt", &adt)
             .channel("paused", &paused)
             .channel("dropping", &dropping);
@@ -66,6 +84,7 @@ destinations: [{{ name: lab, type: mllp, address: '127.0.0.1:{lab}' }}]"
             project,
             port,
             dropping_port,
+            numbering_port,
             admin_port,
         }
     }
@@ -135,6 +154,10 @@ fn assert_opens_whole(project: Project, record: &Path) {
     let deliveries = project.show(1)["deliveries"].clone();
     assert_eq!(deliveries[1]["eventId"], deliveries[0]["eventId"]);
 
+    if let Some(id) = record["blocked"].as_i64() {
+        assert_numbering_goes_on(&site, id);
+    }
+
     let status = || {
         http_client().get(format!(
             "http://127.0.0.1:{}/api/v1/status",
@@ -147,6 +170,20 @@ fn assert_opens_whole(project: Project, record: &Path) {
         status().basic_auth("viewer", Some(PASSWORD)),
     ] {
         assert_eq!(request.send().unwrap().status(), 200);
+    }
+}
+
+/// From format 3 on, a store holds a numbered message with a blocked delivery.
+fn assert_numbering_goes_on(site: &Site, blocked: i64) {
+    let project = &site.project;
+    let resume = ["destination", "resume", "numbering/first"];
+    project.run(&resume).succeeds();
+    MllpClient::connect(site.numbering_port).send(adt("numbered-2"));
+    let next = project.messages().pop().unwrap()["id"].as_i64().unwrap();
+    for (id, number) in [(blocked, "1"), (next, "2")] {
+        eventually_eq(|| project.show(id)["state"].clone(), "delivered");
+        let shown = project.show_content(id).to_string();
+        assert!(shown.contains(&format!("|2.5|{number}")), "{shown}");
     }
 }
 

@@ -52,6 +52,8 @@ fn fill(project: Project, record: &Path) -> Project {
     project
         .run(&["channel", "pause", "paused", "--reason", "a sealed reason"])
         .succeeds();
+    let pause = ["destination", "pause", "numbering/first"];
+    project.run(&pause).succeeds();
     let mut engine = project.start();
     let sent = [
         ("lab-1", "delivered"),
@@ -72,6 +74,9 @@ fn fill(project: Project, record: &Path) -> Project {
     MllpClient::connect(site.dropping_port).send(adt("dropped"));
     states.push("delivered");
     project.wait_for_states(&states);
+    MllpClient::connect(site.numbering_port).send(adt("numbered-1"));
+    states.push("queued");
+    project.wait_for_states(&states);
     engine.stop();
 
     project.run(&["clear", "4"]).succeeds();
@@ -81,6 +86,7 @@ fn fill(project: Project, record: &Path) -> Project {
     let shown = json!({
         "token": project.json(&["token", "create", "ops", "--scope", "status:read"])["token"],
         "messages": site.everything(),
+        "blocked": states.len(),
         "found": project.json(&["messages", "--where", "mrn=P100"]),
         "auditHead": project.json(&["audit", "verify"])["head"],
     });
