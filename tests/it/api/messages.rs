@@ -55,9 +55,10 @@ fn overview_outlines_each_channel_with_counters_and_no_secret() {
     let expected = json!([{
         "name": "adt", "format": "hl7v2", "transform": null, "catalog": false, "received": 3,
         "source": { "type": "mllp", "address": format!("127.0.0.1:{}", site.source) },
-        "index": ["controlId", "mrn", "type"],
+        "index": ["controlId", "mrn", "type"], "lookups": [],
         "destinations": [{
             "name": "crm", "type": "webhook", "address": site.crm.url(""), "transform": null,
+            "after": [], "onReply": null,
             "dryRun": false, "grant": { "events": null, "redact": [] },
             "attempts": { "delivered": 2, "retried": 0, "failed": 1 },
         }],
