@@ -196,7 +196,8 @@ fn default_session_lifetime() -> Span {
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct TableSettings {
     /// The character set of the tables that are not in Unicode, such as `windows-1252` for Excel's
-    /// plain "CSV" in Western Europe and the Americas. By default they are refused.
+    /// plain "CSV" in Western Europe and the Americas. Without it, such a table is refused.
+    /// None by default.
     pub charset: Option<Charset>,
 }
 
