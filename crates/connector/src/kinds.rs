@@ -16,6 +16,8 @@ macro_rules! connectors {
         #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema, strum::IntoStaticStr)]
         #[serde(rename = "Connector", rename_all = "lowercase", deny_unknown_fields)]
         #[strum(serialize_all = "lowercase")]
+        // Settings are read once for each channel, so their size does not matter.
+        #[allow(clippy::large_enum_variant)]
         $(#[$meta])*
         pub enum $name {
             $($(#[$doc])* $kind($settings),)*

@@ -124,7 +124,13 @@ impl Lookup for MllpLookup {
             (ending, _) if ending == too_large(self.max_size) => {
                 Err(Unanswered::too_large(self.max_size))
             }
-            (Ending::Unclear { code, .. }, _) if code == "unreadable-reply" => {
+            (
+                Ending::Unclear {
+                    code: "unreadable-reply",
+                    ..
+                },
+                _,
+            ) => {
                 let hint = "the reply is no HL7 message with an MSA segment, in an MLLP frame; \
                             check `address`, and see the server's log";
                 Err(Unanswered::outage(hint))

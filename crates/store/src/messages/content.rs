@@ -258,8 +258,8 @@ impl Transaction<'_> {
 
     /// The receiver's latest reply to a delivery, if there was one.
     pub fn load_reply(&mut self, id: DeliveryId) -> Result<Option<Opened<StoredReply>>> {
-        let stored = |(header, payload): (Header, _)| StoredReply {
-            body: Some(payload),
+        let stored = |(header, payload): (Header, Payload)| StoredReply {
+            body: (!payload.content.is_empty()).then_some(payload),
             status: header.status,
             headers: Private(header.headers),
             code: None,
