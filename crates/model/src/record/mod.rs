@@ -11,6 +11,7 @@ mod reply;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -83,6 +84,22 @@ impl Record {
                 Entry::Log(line) => Some((&call.caller, line)),
                 _ => None,
             })
+        })
+    }
+
+    /// Whether it made a write that builds on the key's value, and so must never be made again.
+    pub fn has_counted(&self) -> bool {
+        let mut read = BTreeSet::new();
+        self.effective().any(|entry| match entry {
+            Entry::Answer {
+                question: Question::State(key),
+                ..
+            } => {
+                read.insert(key);
+                false
+            }
+            Entry::Write(write) => write.kind == WriteKind::Increment || read.contains(&write.key),
+            _ => false,
         })
     }
 

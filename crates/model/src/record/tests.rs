@@ -255,3 +255,19 @@ fn record_is_stored_without_loss() {
     let stored = serde_json::to_vec(&record).unwrap();
     assert_eq!(serde_json::from_slice::<Record>(&stored).unwrap(), record);
 }
+
+#[test]
+fn only_a_write_that_builds_on_the_keys_value_has_counted() {
+    let has_counted = |reads: bool, kind| {
+        let mut recorder = start(&[], false);
+        if reads {
+            recorder.get(key(), |_| Ok(None)).unwrap();
+        }
+        recorder
+            .write(write(kind, Some("1")), |_| Ok(None))
+            .unwrap();
+        finish(recorder, None).record.has_counted()
+    };
+    assert!(has_counted(false, WriteKind::Increment) && has_counted(true, WriteKind::Set));
+    assert!(!has_counted(false, WriteKind::Set));
+}

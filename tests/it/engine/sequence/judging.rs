@@ -142,3 +142,28 @@ fn script_is_given_the_code_and_text_of_an_acknowledgement() {
     site.send(&["KNOWN", "OTHER"]);
     site.wait_for_states(&["delivered", "failed"]);
 }
+
+#[test]
+fn state_holds_what_the_latest_reply_said_and_counts_once() {
+    let site = judged_by(
+        r#"export default async function ({ headers }, { state }) {
+          await state.set("patient", headers.location ?? "unknown");
+          await state.increment("sent");
+          await state.set("total", (await state.get("total") ?? 0) + 10);
+        }"#,
+    );
+    let _engine = site.start();
+    let state = || {
+        let get = |key| site.json(&["state", "get", "--channel", "adt", key])["value"].clone();
+        ["patient", "sent", "total"].map(get)
+    };
+    site.send(&["SLOW"]);
+    site.registry.wait_for(2);
+    site.mend();
+    for replay in ["replay 1", "replay 1 --resend", "status"] {
+        site.wait_for_states(&["delivered"]);
+        let patient = format!("Patient/{}", site.registry.requests().len());
+        assert_eq!(state(), [json!(patient), json!(1), json!(10)]);
+        site.command_line(replay);
+    }
+}

@@ -1,7 +1,7 @@
 //! What a script reads of the state, and which of its writes are new.
 
 use super::{Recorder, fault};
-use crate::record::{Entry, Json, Question, StateKey, StateWrite, WriteKind};
+use crate::record::{Caller, Entry, Json, Question, StateKey, StateWrite, WriteKind};
 use crate::{Fault, Size};
 
 pub const MAX_STATE_KEY: Size = Size(1 << 10);
@@ -37,6 +37,7 @@ impl Recorder {
         check_key(&write.key)?;
         check_value(write.value.as_ref())?;
         let committed = self.next_committed(&write);
+        let committed = committed.filter(|_| !self.follows_latest_reply(&write));
         if write.kind == WriteKind::Increment {
             write.value = match &committed {
                 Some(committed) => committed.value.clone(),
@@ -56,6 +57,15 @@ impl Recorder {
             self.add(Entry::Write(write))?;
         }
         Ok(value)
+    }
+
+    /// Each run of `onReply` is about another reply, so what it stores must replace what an earlier
+    /// attempt left. A write that builds on the key's value still counts once.
+    fn follows_latest_reply(&self, write: &StateWrite) -> bool {
+        let has_read = (self.call.answers).contains_key(&Question::State(write.key.clone()));
+        matches!(self.call.caller, Caller::OnReply { .. })
+            && write.kind != WriteKind::Increment
+            && !has_read
     }
 
     /// Counts the write, and finds it among those that earlier runs committed.
