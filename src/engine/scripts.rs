@@ -12,8 +12,12 @@ use crate::lookups::{Freshness, Reply};
 use crate::operations::scripts::{MAX_WAIT_FOR_TURN, StoredState, learn};
 use crate::pipeline::{Finished, Progress, ReadState};
 use pathways_model::record::{Effects, Known, Lookup};
-use pathways_model::{Fault, Stage};
+use pathways_model::{Fault, MessageId, Stage};
+use pathways_store::messages::TransformMark;
 use pathways_store::state::Turn;
+
+/// A message whose scripts have crashed the engine so often is failed, and not tried again.
+const MAX_CRASHES: u32 = 3;
 
 /// Calls `run` until it asks nothing more. It is safe to drop.
 ///
@@ -75,6 +79,25 @@ pub fn without_panic<T>(run: impl FnOnce() -> Progress<T>) -> Progress<T> {
         let fault = Fault::new(Stage::Transform, "internal").with_hint(hint);
         Progress::Done(failed(fault))
     })
+}
+
+/// Runs a message's script under a mark, so that a crash of the engine counts against the message.
+pub fn unless_it_crashes<T>(
+    mark: &TransformMark,
+    (message, deaths): (MessageId, u32),
+    run: impl FnOnce() -> Progress<T>,
+) -> Progress<T> {
+    if deaths < MAX_CRASHES {
+        return mark.during(message, run);
+    }
+    let hint =
+        "the engine crashed each time that it ran a script on this message; please report it";
+    let fault = Fault::new(Stage::Transform, "ends-the-engine").with_hint(hint);
+    Progress::Done(failed(fault))
+}
+
+pub fn unreadable(damage: impl ToString) -> Fault {
+    Fault::new(Stage::Transform, "unreadable").with_hint(damage.to_string())
 }
 
 pub fn failed<T>(fault: Fault) -> Finished<T> {

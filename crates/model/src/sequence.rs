@@ -21,6 +21,9 @@ pub struct WaitsFor {
     /// Whether its transform is to use no recorded answer, as after `replay --fresh`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fresh: bool,
+    /// Whether its outputs get event ids that no receiver has seen, as in a sync.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_new_event: bool,
 }
 
 /// What a destination's transform is given.

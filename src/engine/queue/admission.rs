@@ -19,6 +19,7 @@ use crate::engine::version::{OpenDestination, Version};
 use crate::operations::scripts::StoredState;
 use pathways_model::Fault;
 use pathways_store::deliveries::Admission;
+use pathways_store::messages::TransformMark;
 use pathways_store::state::Turn;
 
 /// So many messages share a commit, and have their look-ups fetched side by side.
@@ -32,6 +33,7 @@ const OLD_VERSION_LASTS: Duration = Duration::from_secs(60);
 struct Admitter {
     engine: Arc<EngineState>,
     destination: Arc<OpenDestination>,
+    mark: Arc<TransformMark>,
     guard: LeaseGuard,
     lanes: KnownLanes,
     turn: Turn,
@@ -47,11 +49,17 @@ enum Next {
     WhenWoken,
 }
 
-pub async fn run(engine: Arc<EngineState>, destination: Arc<OpenDestination>, guard: LeaseGuard) {
+pub async fn run(
+    engine: Arc<EngineState>,
+    destination: Arc<OpenDestination>,
+    mark: Arc<TransformMark>,
+    guard: LeaseGuard,
+) {
     let stop = guard.stop.clone();
     let mut admitter = Admitter {
         engine,
         destination,
+        mark,
         guard,
         lanes: KnownLanes::default(),
         turn: Turn::default(),
@@ -122,7 +130,7 @@ impl Admitter {
         let state = StoredState::new(engine.store(), &version.settings.name);
         let mut side_by_side = Vec::new();
         for message in messages.iter_mut() {
-            side_by_side.push(message.transform(engine, version, &state));
+            side_by_side.push(message.transform(engine, version, &state, &self.mark));
         }
         let first_runs = join_all(side_by_side).await;
 
@@ -130,7 +138,7 @@ impl Admitter {
         for (message, mut run) in messages.iter_mut().zip(first_runs) {
             // It must see what those before it wrote. The answers to its look-ups are kept.
             if has_written && run.as_ref().is_ok_and(|it| !it.effects.reads.is_empty()) {
-                run = message.transform(engine, version, &state).await;
+                run = message.transform(engine, version, &state, &self.mark).await;
             }
             let admission = match run {
                 Ok(admission) => admission,

@@ -24,6 +24,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::leases::LeaseGuard;
 use super::state::EngineState;
 use super::version::OpenDestination;
+use pathways_store::messages::Interruption;
 pub use sender::DeliverySender;
 use worker::Worker;
 
@@ -35,6 +36,10 @@ pub async fn run(
 ) {
     let sender = Arc::new(DeliverySender::new(engine.clone(), destination.clone()));
     let queue = &destination.queue;
+    if let Some((id, Interruption::Crash)) = sender.mark.take_left_behind() {
+        let count = || engine.writer.write(move |t| t.count_death_in_transform(id));
+        engine.retry_store(&stop, count).await;
+    }
     let (lease, channel) = (format!("queue/{queue}"), Some(queue.channel.as_str()));
     let work = |guard| admit_and_send(sender.clone(), guard);
     engine.leases.while_held(lease, channel, &stop, work).await;
@@ -43,7 +48,8 @@ pub async fn run(
 async fn admit_and_send(sender: Arc<DeliverySender>, guard: LeaseGuard) {
     let (engine, destination) = (sender.engine.clone(), sender.destination.clone());
     // It has a task of its own, so that its transforms hold up no send.
-    let admitting = tokio::spawn(admission::run(engine, destination, guard.clone()));
+    let mark = sender.mark.clone();
+    let admitting = tokio::spawn(admission::run(engine, destination, mark, guard.clone()));
     let admitting = async {
         if let Err(error) = AbortOnDropHandle::new(admitting).await
             && let Ok(panic) = error.try_into_panic()

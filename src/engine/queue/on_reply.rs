@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::time::{Instant, sleep};
 
-use crate::engine::scripts::{finish, wait_for_turn};
+use crate::engine::scripts::{finish, unless_it_crashes, wait_for_turn};
 use crate::engine::state::EngineState;
 use crate::engine::version::Version;
 use crate::operations::scripts::{StoredState, known_from, reply_of};
@@ -17,7 +17,7 @@ use pathways_model::record::{DestinationReply, Effects, Known, ReplyOutcome, Rep
 use pathways_model::{
     DeliveryId, Ending, Fault, Judged, Message, MessageId, Meta, Outcome, QueueName, Sent, Stage,
 };
-use pathways_store::messages::StoredReply;
+use pathways_store::messages::{StoredReply, TransformMark};
 use pathways_store::records::{Occasion, RunCause};
 use pathways_store::state::Turn;
 
@@ -31,6 +31,8 @@ pub struct Judging<'a> {
     pub message: MessageId,
     /// The labels of the output.
     pub meta: &'a Meta,
+    /// None for a send that is the only attempt, since no engine repeats that after a crash.
+    pub mark: Option<&'a TransformMark>,
     /// For how long a sender that waits for the reply can be kept waiting.
     pub patience: Option<Duration>,
 }
@@ -38,6 +40,8 @@ pub struct Judging<'a> {
 /// What the script is given beside the reply.
 struct Subject {
     message: Message,
+    /// How often its scripts have crashed the engine.
+    deaths: u32,
     place: u32,
     known: Known,
 }
@@ -126,9 +130,13 @@ impl Judging<'_> {
             reply,
         };
         let state = StoredState::new(self.engine.store(), &self.queue.channel);
-        let (message, known) = (&subject.message, &mut subject.known);
+        let (message, deaths, known) = (&subject.message, subject.deaths, &mut subject.known);
         let run = finish(self.engine, version, &state, known, |known, state| {
-            version.pipeline.on_reply(message, replied, known, state)
+            let mut run = || version.pipeline.on_reply(message, replied, known, state);
+            match self.mark {
+                Some(mark) => unless_it_crashes(mark, (message.id, deaths), run),
+                None => run(),
+            }
         });
         let Finished { result, effects } = run.await;
         let leaves_nothing =
@@ -143,10 +151,12 @@ impl Judging<'_> {
             let message = transaction.load_messages(&[id])?.pop().and_then(Result::ok);
             let runs = transaction.load_runs(id)?.ok();
             let place = transaction.place_of(delivery)?;
+            let deaths = transaction.deaths(id)?;
             let found = message.zip(runs).zip(place);
-            // Each reply is a new question, but a write still counts once for the delivery.
+            // Each reply is a new question, but a counter still moves once for the delivery.
             Ok(found.map(|((message, runs), place)| Subject {
                 message,
+                deaths,
                 place,
                 known: known_from(&runs, true),
             }))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::lanes::{KnownLanes, LOOK_AHEAD, Order, has_lanes};
-use crate::engine::scripts::{failed, finish_with};
+use crate::engine::scripts::{failed, finish_with, unless_it_crashes, unreadable};
 use crate::engine::state::EngineState;
 use crate::engine::version::{OpenDestination, Version, WAIT_FOR_LATE_REFUSAL};
 use crate::lookups::Freshness;
@@ -14,10 +14,11 @@ use crate::operations::scripts::{StoredState, known_from, replies_of};
 use crate::pipeline::{Deferred, Finished};
 use pathways_model::record::{Effects, Known, Replies};
 use pathways_model::{
-    DeliveryState, EventId, Fault, Message, MessageId, Output, Planned, Seed, SkipReason, Stage,
+    DeliveryState, EventId, Fault, Message, MessageId, Output, Planned, Private, Seed, SkipReason,
     WaitsFor,
 };
 use pathways_store::deliveries::{Admission, Outside};
+use pathways_store::messages::TransformMark;
 use pathways_store::{Opened, Transaction};
 
 /// A batch takes no further message once it holds so many bytes.
@@ -43,6 +44,10 @@ pub struct Released {
 /// What a transform needs beside its inputs.
 struct Given {
     message: Message,
+    /// How often its scripts have crashed the engine.
+    deaths: u32,
+    /// What the event ids of its outputs follow from.
+    seed: Seed,
     replies: Replies,
     known: Known,
     freshness: Freshness,
@@ -148,6 +153,7 @@ impl Released {
         engine: &EngineState,
         version: &Version,
         state: &Arc<StoredState>,
+        mark: &TransformMark,
     ) -> Result<Admission, Fault> {
         let (inputs, mut outputs) = self.inputs_and_outputs();
         let (Finished { result, effects }, seed) = match &mut self.given {
@@ -160,8 +166,8 @@ impl Released {
             ),
             Some(Err(damage)) => (failed(unreadable(*damage)), Seed::default()),
             Some(Ok(given)) => {
-                let run = given.run(engine, version, state, &self.destination, &inputs);
-                (run.await, given.message.seed.clone())
+                let run = given.run(engine, version, state, mark, &self.destination, &inputs);
+                (run.await, given.seed.clone())
             }
         };
         let made = match result {
@@ -217,9 +223,15 @@ impl Given {
         let replies = transaction.parent_replies(id, &parents)?;
         let runs = transaction.load_runs(id)?;
         let message = transaction.load_messages(&[id])?.remove(0);
+        let deaths = transaction.deaths(id)?;
         Ok(message.and_then(|message| {
             Ok(Self {
+                seed: match delivery.waits_for.is_new_event {
+                    true => Private(rand::random()),
+                    false => message.seed.clone(),
+                },
                 message,
+                deaths,
                 replies: replies_of(replies?),
                 known: known_from(&runs?, *fresh),
                 freshness: match fresh {
@@ -235,6 +247,7 @@ impl Given {
         engine: &EngineState,
         version: &Version,
         state: &Arc<StoredState>,
+        mark: &TransformMark,
         destination: &str,
         inputs: &[Planned],
     ) -> Finished<Result<Vec<Planned>, SkipReason>> {
@@ -244,13 +257,11 @@ impl Given {
             replies: &self.replies,
         };
         let (message, known, freshness) = (&self.message, &mut self.known, self.freshness);
+        let subject = (message.id, self.deaths);
         let run = finish_with(engine, version, state, known, freshness, |known, state| {
-            (version.pipeline).transform_deferred(message, deferred, known, state)
+            let run = || (version.pipeline).transform_deferred(message, deferred, known, state);
+            unless_it_crashes(mark, subject, run)
         });
         run.await
     }
-}
-
-fn unreadable(damage: impl ToString) -> Fault {
-    Fault::new(Stage::Transform, "unreadable").with_hint(damage.to_string())
 }

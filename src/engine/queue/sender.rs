@@ -25,7 +25,7 @@ use pathways_model::{
     Sent, Verdict,
 };
 use pathways_store::deliveries::Attempt;
-use pathways_store::messages::NewMessage;
+use pathways_store::messages::{NewMessage, TransformMark};
 
 /// A panic's own text could quote the message.
 pub(super) const PANIC_HINT: &str = "a defect in Pathways broke the send off; please report it";
@@ -44,6 +44,8 @@ pub struct DeliverySender {
     pub engine: Arc<EngineState>,
     pub destination: Arc<OpenDestination>,
     pub(super) lanes: Mutex<KnownLanes>,
+    /// Names the message whose later transform or `onReply` is running.
+    pub(super) mark: Arc<TransformMark>,
     delivered: Counter,
     retried: Counter,
     failed: Counter,
@@ -67,6 +69,9 @@ impl DeliverySender {
             send_seconds: engine.metrics.send_seconds.get_or_create_owned(&queue),
             was_retrying: AtomicBool::new(false),
             lanes: Mutex::default(),
+            mark: Arc::new(
+                (engine.store()).transform_mark(&format!("scripts/{}", destination.queue)),
+            ),
             engine,
             destination,
         }
@@ -146,6 +151,7 @@ impl DeliverySender {
                         delivery,
                         message,
                         meta: &outgoing.meta,
+                        mark: number.map(|_| &*self.mark),
                         patience: number.is_none().then_some(settings.timeout.0),
                     };
                     sent = Box::pin(judging.judge(sent)).await;

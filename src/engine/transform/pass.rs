@@ -8,12 +8,12 @@ use anyhow::Result;
 
 use super::asking::{Asking, Learned, Step};
 use super::report;
-use crate::engine::scripts::{failed, without_panic};
+use crate::engine::scripts::{failed, unless_it_crashes, unreadable, without_panic};
 use crate::engine::state::EngineState;
 use crate::engine::version::{RunningChannel, Version};
 use crate::operations::scripts::{StoredState, known_from};
 use crate::pipeline::{Finished, Progress, ReadState};
-use pathways_model::{Fault, Message, MessageId, Routed, Stage};
+use pathways_model::{Fault, Message, MessageId, Routed};
 use pathways_sandbox::on_large_stack;
 use pathways_store::messages::{CompressedOutputs, Received, TransformMark, Transformed};
 use pathways_store::records::{RecordedRun, RunCause};
@@ -23,9 +23,6 @@ use pathways_store::{Opened, Transaction};
 const BATCH_MESSAGES: usize = 256;
 const BATCH_BYTES: usize = 4 << 20;
 const BATCH_TIME: Duration = Duration::from_millis(50);
-
-/// A message whose transform has crashed the engine so often is failed, and not tried again.
-const MAX_CRASHES: u32 = 3;
 
 pub struct Transformer {
     pub engine: Arc<EngineState>,
@@ -234,20 +231,14 @@ impl Pass<'_> {
     }
 
     fn route(&self, next: &Runnable, learned: &mut Learned) -> Progress<Routed> {
-        let give_up = |code, hint: &str| {
-            Progress::Done(failed(Fault::new(Stage::Transform, code).with_hint(hint)))
-        };
         match (&next.message, &next.runs) {
-            (Err(damage), _) | (_, Err(damage)) => give_up("unreadable", &damage.to_string()),
-            _ if next.received.deaths >= MAX_CRASHES => give_up(
-                "ends-the-engine",
-                "the engine crashed each time that it transformed this message; please report it",
-            ),
+            (Err(damage), _) | (_, Err(damage)) => Progress::Done(failed(unreadable(damage))),
             (Ok(message), Ok(_)) => {
                 let state: Arc<dyn ReadState> = self.state.clone();
                 let pipeline = &self.version.pipeline;
                 let route = || pipeline.route(message, None, &mut learned.known, &state);
-                (self.transformer.mark).during(message.id, || without_panic(route))
+                let subject = (message.id, next.received.deaths);
+                unless_it_crashes(&self.transformer.mark, subject, || without_panic(route))
             }
         }
     }

@@ -128,6 +128,38 @@ fn a_message_that_crashes_the_engine_is_failed_after_three_tries() {
 }
 
 #[test]
+fn a_later_transform_or_on_reply_that_crashes_the_engine_fails_its_delivery_after_three_tries() {
+    for key in ["transform: poison.js", "onReply: judge.js"] {
+        let site = Site::new();
+        let judge = r#"export default ({ body }) => { while (body.includes("POISON")); };"#;
+        site.project.write("poison.js", TRANSFORM);
+        site.project.write("judge.js", judge);
+        let (port, address) = (site.port, site.lab.address());
+        let channel = format!(
+            "source: {{ type: mllp, listen: {port} }}
+limits: {{ time: 1h }}
+destinations:
+  - {{ name: lab, type: mllp, address: '{address}', after: [first], {key} }}
+  - {{ name: first, type: discard }}"
+        );
+        site.project.write_channel("adt", &channel);
+        for life in 1..=3 {
+            let mut engine = site.project.start();
+            if life == 1 {
+                site.send(&["POISON", "AFTER"]);
+            }
+            abort_the_transform(&engine);
+            assert_eq!(engine.exit_code(), None);
+        }
+
+        let _engine = site.project.start();
+        site.project.wait_for_states(&["failed", "delivered"]);
+        let shown = site.project.run(&["messages", "show", "1"]);
+        shown.says("ends-the-engine");
+    }
+}
+
+#[test]
 fn kills_from_outside_fail_no_message() {
     // A service's watchdog sends SIGABRT.
     for signal in [Signal::SIGKILL, Signal::SIGABRT] {

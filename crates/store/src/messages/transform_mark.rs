@@ -8,18 +8,19 @@ use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::fs;
 use std::path::PathBuf;
-use std::ptr;
 use std::sync::{Once, OnceLock};
 
 use nix::errno::Errno;
 use nix::libc;
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
+use parking_lot::Mutex;
 
 use crate::Store;
 use crate::side_file::SideFile;
 use pathways_model::MessageId;
 
-/// The places in the file of the message's id, and of a 1 if it crashed the engine.
+/// The places in the file of the latest message's id, and of that of one that crashed the engine.
+/// They can differ where several threads share a mark.
 const MESSAGE: usize = 0;
 const CRASHED: usize = 1;
 
@@ -27,14 +28,15 @@ const CRASHED: usize = 1;
 const SENT_BY_KILL: c_int = 0;
 
 thread_local! {
-    /// The mark of the message that this thread is transforming.
-    static CURRENT: Cell<*const SideFile> = const { Cell::new(ptr::null()) };
+    /// The message that this thread is transforming, with its mark.
+    static CURRENT: Cell<Option<(*const SideFile, MessageId)>> = const { Cell::new(None) };
 }
 
 /// Its errors are ignored: without it, all that is lost is the count of crashes.
 pub struct TransformMark {
     path: PathBuf,
     file: OnceLock<SideFile>,
+    creating: Mutex<()>,
 }
 
 /// How an engine ended in the middle of a transform.
@@ -46,10 +48,11 @@ pub enum Interruption {
 }
 
 impl Store {
-    pub fn transform_mark(&self, channel: &str) -> TransformMark {
+    pub fn transform_mark(&self, worker: &str) -> TransformMark {
         TransformMark {
-            path: self.side_file(channel),
+            path: self.side_file(worker),
             file: OnceLock::new(),
+            creating: Mutex::default(),
         }
     }
 }
@@ -60,22 +63,21 @@ impl TransformMark {
         let numbers = SideFile::read(&self.path);
         let id = *numbers.get(MESSAGE).filter(|id| **id != 0)?;
         let _ = fs::remove_file(&self.path);
-        let interruption = match numbers.get(CRASHED) {
-            Some(1) => Interruption::Crash,
-            _ => Interruption::Outside,
-        };
-        Some((MessageId(id), interruption))
+        Some(match numbers.get(CRASHED) {
+            None | Some(0) => (MessageId(id), Interruption::Outside),
+            Some(crashed) => (MessageId(*crashed), Interruption::Crash),
+        })
     }
 
     /// Does the work under this message's name, which stays until the next one or `clear`.
     pub fn during<T>(&self, message: MessageId, work: impl FnOnce() -> T) -> T {
-        let Some(file) = self.file.get().or_else(|| self.create()) else {
+        let Some(file) = self.file() else {
             return work();
         };
         watch_for_aborts();
         file.set(MESSAGE, message.0);
         Errno::clear();
-        CURRENT.set(file);
+        CURRENT.set(Some((file, message)));
         let _forget = ForgetCurrent;
         work()
     }
@@ -86,7 +88,15 @@ impl TransformMark {
         }
     }
 
-    fn create(&self) -> Option<&SideFile> {
+    fn file(&self) -> Option<&SideFile> {
+        if let Some(file) = self.file.get() {
+            return Some(file);
+        }
+        // A second thread would replace the file that the first has mapped.
+        let _creating = self.creating.lock();
+        if let Some(file) = self.file.get() {
+            return Some(file);
+        }
         let file = SideFile::create(&self.path, CRASHED + 1).ok()?;
         Some(self.file.get_or_init(|| file))
     }
@@ -97,7 +107,7 @@ struct ForgetCurrent;
 
 impl Drop for ForgetCurrent {
     fn drop(&mut self) {
-        CURRENT.set(ptr::null());
+        CURRENT.set(None);
     }
 }
 
@@ -117,11 +127,11 @@ extern "C" fn note_crash(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_vo
     let lacks_memory = Errno::last() == Errno::ENOMEM;
     // SAFETY: the kernel passes a valid `info`, and the file is mapped while `CURRENT` names it.
     unsafe {
-        if let Some(file) = CURRENT.get().as_ref()
+        if let Some((file, message)) = CURRENT.get()
             && (*info).si_code != SENT_BY_KILL
             && !lacks_memory
         {
-            file.set(CRASHED, 1);
+            (*file).set(CRASHED, message.0);
         }
         libc::raise(signal);
     }

@@ -58,6 +58,12 @@ impl Transaction<'_> {
         )
     }
 
+    /// How often an engine crashed in one of the message's scripts.
+    pub fn deaths(&mut self, id: MessageId) -> Result<u32> {
+        let deaths = self.query_one("SELECT deaths FROM messages WHERE id = $1", params![id])?;
+        Ok(deaths.unwrap_or(0))
+    }
+
     pub fn count_death_in_transform(&mut self, id: MessageId) -> Result<()> {
         let note = "UPDATE messages SET deaths = deaths + 1 WHERE id = $1";
         self.execute(note, params![id])
