@@ -107,7 +107,9 @@ impl Transaction<'_> {
 
     /// Adds each run to the record of its message, which is locked. Runs of one message are adjacent.
     pub(crate) fn add_runs(&mut self, done: &[(MessageId, &Occasion, &Effects)]) -> Result<()> {
-        let with_record = done.iter().filter(|(.., it)| !it.record.is_empty());
+        let with_record = (done.iter()).filter(|(_, occasion, effects)| {
+            !effects.record.is_empty() || !occasion.renamed.is_empty()
+        });
         let with_record = Vec::from_iter(with_record);
         let by_message = Vec::from_iter(with_record.chunk_by(|one, next| one.0 == next.0));
         let ids = Vec::from_iter(by_message.iter().map(|own| own[0].0));
@@ -177,8 +179,9 @@ fn add(runs: &mut Vec<RecordedRun>, run: RecordedRun) {
         return;
     }
     runs.push(run);
-    // A run that changed state is what keeps a later one from changing it again.
-    let may_go = |it: &RecordedRun| it.occasion.cause == RunCause::OnReply && !it.changed_state;
+    // A run that has counted is what keeps a later one from counting again.
+    let may_go =
+        |it: &RecordedRun| it.occasion.cause == RunCause::OnReply && !it.record.has_counted();
     if runs.iter().filter(|it| may_go(it)).count() > MAX_ON_REPLY_RUNS
         && let Some(oldest) = runs.iter().position(may_go)
     {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::obstacle::Obstacle;
-use super::only_failed::leave_out_delivered;
+use super::only_failed::{leave_out_delivered, postpone_partly_delivered};
 use super::plan::{Change, NewNames, Plan};
 use super::planner::Planner;
+use super::renames::sole_newcomer;
 use super::targets::is_still_due_to;
 use crate::config::Channel;
 use crate::operations::scripts::Rerun;
@@ -150,7 +151,8 @@ impl Planner {
             },
             None => {
                 let pipeline = self.pipeline(channel)?;
-                let occasion = recall.occasion(&affected, purpose);
+                let mut occasion = recall.occasion(&affected, purpose);
+                occasion.renamed = self.renamed_in_record(&snapshot, channel, occasion.renamed)?;
                 let mut rerun = (self.rerunner).route(&pipeline, channel, &message, &occasion)?;
                 // A parent that is sent the message again has yet to reply.
                 let is_settled = |parent: &str| !affected.includes(parent);
@@ -164,6 +166,7 @@ impl Planner {
             Purpose::Sync => Private(rand::random()),
             Purpose::Replay | Purpose::OnlyFailed => message.seed.clone(),
         };
+        let mut notes = Vec::new();
         let change = match result {
             Err(fault) => Change::Fail(fault),
             Ok(routed) => {
@@ -181,6 +184,7 @@ impl Planner {
                     requeue.own_fault = is_left_out.then(partly_replayed);
                 }
                 if purpose == Purpose::OnlyFailed {
+                    notes = postpone_partly_delivered(&snapshot, &mut requeue);
                     let ids = Vec::from_iter(snapshot.deliveries.iter().map(|it| it.id));
                     let outputs = self.operator.store.read(|t| t.load_outputs(&ids))?;
                     let outputs = outputs.into_iter().map(Result::ok);
@@ -189,13 +193,35 @@ impl Planner {
                 Change::Requeue(requeue)
             }
         };
-        Ok(Plan {
+        let mut plan = Plan {
             catalog_key: withheld_catalog_key(&snapshot, channel, &message, &change),
             reinspected,
             runs,
             turn: self.turn,
             ..Plan::new(snapshot, channel, affected, change)
-        })
+        };
+        plan.notes.extend(notes);
+        Ok(plan)
+    }
+
+    /// The renames that bear on a message's record: those that are `known`, or else that of the one
+    /// destination that has left it to the one that is new.
+    fn renamed_in_record(
+        &self,
+        snapshot: &MessageSnapshot,
+        channel: &Channel,
+        mut known: NewNames,
+    ) -> Result<NewNames> {
+        let newcomer = sole_newcomer(snapshot, channel);
+        if known.is_empty() && newcomer.is_none() {
+            return Ok(known);
+        }
+        let mut departed = self.rerunner.departed(snapshot.id, channel)?;
+        known.retain(|old, _| departed.remove(old));
+        if departed.len() == 1 {
+            known.extend(departed.into_iter().zip(newcomer));
+        }
+        Ok(known)
     }
 
     fn requeue(

@@ -1,5 +1,6 @@
 //! Bringing recorded and fetched answers into what a message's scripts know.
 
+use super::renames::under_latest_names;
 use crate::lookups::{Reply, Unanswered};
 use pathways_model::record::{Json, Known, Lookup};
 use pathways_model::{Fault, Stage};
@@ -13,6 +14,7 @@ pub struct Outage {
 }
 
 pub fn known_from(runs: &[RecordedRun], fresh: bool) -> Known {
+    let runs = under_latest_names(runs.to_vec());
     Known::from_records(runs.iter().map(|run| &run.record), fresh)
 }
 

@@ -1,6 +1,7 @@
 //! What scripts are given beside their message: the store's state, and the answers to look-ups.
 
 mod answers;
+mod renames;
 mod replies;
 mod rerun;
 mod sequence;

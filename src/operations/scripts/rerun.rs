@@ -1,17 +1,18 @@
 //! Running a stored message's transforms again, with what they were told before.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::answers::learn;
+use super::renames::{names_in, rename, under_latest_names};
 use super::stored_state::StoredState;
 use crate::config::Channel;
 use crate::lookups::BlockingLookups;
 use crate::pipeline::{Finished, Pipeline, Progress, ReadState};
 use pathways_model::record::{CallRecord, Caller, Effects, Entry, Known, Record};
-use pathways_model::{Fault, Message, Routed};
+use pathways_model::{Fault, Message, MessageId, Routed};
 use pathways_store::Store;
 use pathways_store::records::{Occasion, RecordedRun};
 
@@ -62,12 +63,7 @@ impl Rerunner {
         message: &Message,
         occasion: &Occasion,
     ) -> Result<Rerun> {
-        let mut stored = self.stored_runs(message, occasion.fresh)?;
-        for place in 0..=stored.len() {
-            let (earlier, rest) = stored.split_at_mut(place);
-            let found = rest.first().map_or(occasion, |run| &run.occasion);
-            follow_renames(earlier, &found.renamed);
-        }
+        let stored = self.stored_runs(message, occasion)?;
         let state = StoredState::new(&self.store, &channel.name);
         let (mut whole, mut runs) = (None, Vec::<(Occasion, Effects)>::new());
         for Group { told, destinations } in groups(&stored, channel, occasion) {
@@ -143,31 +139,27 @@ impl Rerunner {
         }
     }
 
-    pub(super) fn stored_runs(&self, message: &Message, fresh: bool) -> Result<Vec<RecordedRun>> {
-        match self.store.read(|t| t.load_runs(message.id))? {
-            Ok(runs) => Ok(runs),
-            Err(_) if fresh => Ok(Vec::new()),
-            Err(_) => Err(Hindrance::DamagedRecord.into()),
-        }
+    /// The destinations that a message's record names, and that have since left the channel's file.
+    pub fn departed(&self, message: MessageId, channel: &Channel) -> Result<BTreeSet<String>> {
+        let runs = self.store.read(|t| t.load_runs(message))?;
+        let mut runs = under_latest_names(runs.unwrap_or_default());
+        let names = runs.iter_mut().flat_map(names_in).map(|name| name.clone());
+        Ok((names.filter(|name| channel.destination(name).is_none())).collect())
     }
-}
 
-/// A destination keeps its answers and its numbers under a new name.
-fn follow_renames(runs: &mut [RecordedRun], renamed: &BTreeMap<String, String>) {
-    if renamed.is_empty() {
-        return;
-    }
-    for run in runs {
-        let callers = (run.record.calls.iter_mut()).filter_map(|call| match &mut call.caller {
-            Caller::Channel => None,
-            Caller::Destination { name, .. } => Some(name),
-            Caller::OnReply { destination, .. } => Some(destination),
-        });
-        for name in callers.chain(run.occasion.destinations.iter_mut().flatten()) {
-            if let Some(new) = renamed.get(name.as_str()) {
-                name.clone_from(new);
-            }
-        }
+    /// With each destination under the name that it has on this occasion.
+    pub(super) fn stored_runs(
+        &self,
+        message: &Message,
+        occasion: &Occasion,
+    ) -> Result<Vec<RecordedRun>> {
+        let mut runs = match self.store.read(|t| t.load_runs(message.id))? {
+            Ok(runs) => under_latest_names(runs),
+            Err(_) if occasion.fresh => Vec::new(),
+            Err(_) => return Err(Hindrance::DamagedRecord.into()),
+        };
+        rename(&mut runs, &occasion.renamed);
+        Ok(runs)
     }
 }
 

@@ -9,7 +9,7 @@ use super::stored_state::StoredState;
 use crate::config::Channel;
 use crate::pipeline::{Deferred, Finished, Pipeline};
 use pathways_model::{Fault, Message, Planned, Skipped};
-use pathways_store::records::Occasion;
+use pathways_store::records::{Occasion, RunCause};
 
 impl Rerunner {
     /// Makes the outputs of each destination whose parents have all been delivered the message, and
@@ -44,7 +44,7 @@ impl Rerunner {
                 inputs: &inputs,
                 replies: &replies,
             };
-            let runs = self.stored_runs(message, occasion.fresh)?;
+            let runs = self.stored_runs(message, occasion)?;
             let mut known = known_from(&runs, occasion.fresh);
             let Finished { result, effects } =
                 self.finish(channel, &state, &mut known, |known, state| {
@@ -68,6 +68,7 @@ impl Rerunner {
         let deferred = routed.deliveries.iter_mut().filter(|it| it.is_deferred());
         for waits_for in deferred.filter_map(|it| it.waits_for.as_mut()) {
             waits_for.fresh = occasion.fresh;
+            waits_for.is_new_event = occasion.cause == RunCause::Sync;
         }
         Ok(())
     }

@@ -71,6 +71,12 @@ fn replay_to_one_destination_uses_up_no_number_of_another() {
 
 #[test]
 fn renamed_destination_keeps_its_number() {
+    for replay in ["replay 1 --only-failed", "replay 1", "replay 1 --to emr"] {
+        rename_and_replay(replay);
+    }
+}
+
+fn rename_and_replay(replay: &str) {
     let site = Site::new("", "id");
     let refusing = MllpReceiver::scripted(|_, _| Reply::Code("AE"));
     let destination = |name: &str, to: &MllpReceiver| {
@@ -86,7 +92,7 @@ fn renamed_destination_keeps_its_number() {
 
     let accepting = MllpReceiver::accepting();
     site.configure(&destination("emr", &accepting));
-    site.line("replay 1 --only-failed").succeeds();
+    site.line(replay).succeeds();
     let _engine = site.engine();
     accepting.wait_for(1);
     assert_eq!(

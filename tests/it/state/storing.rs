@@ -93,6 +93,19 @@ fn retention_takes_the_record_with_its_message_and_state_only_when_it_expires() 
 }
 
 #[test]
+fn purge_erases_the_record_of_a_failed_message() {
+    let site = Site::new(&format!("{KEEP} {ASK}; throw new Error('no');"), "0");
+    site.configure("storage: { failureRetention: 1ms }");
+    let mut engine = site.engine();
+    site.send(&["A"]);
+    site.wait_for_states(&["failed"]);
+    engine.stop();
+    assert_eq!(site.count("records"), 1);
+    site.line("failures purge --apply --yes").succeeds();
+    assert_eq!([site.count("records"), site.count("state")], [0, 0]);
+}
+
+#[test]
 fn damaged_entry_fails_the_message_that_reads_it_until_it_is_set() {
     let site = Site::new("", COUNT);
     site.line("state set --channel adt n 7").succeeds();

@@ -6,8 +6,10 @@
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use pathways_model::{DeliveryId, DeliveryState, Output, Planned};
-use pathways_store::replay::{CurrentDelivery, Requeue};
+use pathways_store::replay::{CurrentDelivery, MessageSnapshot, Requeue};
 
 struct Earlier<'a> {
     delivery: &'a CurrentDelivery,
@@ -39,8 +41,7 @@ pub fn leave_out_delivered<'a>(
         old.has_same_place(new) && unmoved.contains(&&new.destination)
     });
 
-    let is_unsent = |state| matches!(state, DeliveryState::Failed | DeliveryState::Blocked);
-    earlier.retain(|old| !is_unsent(old.delivery.state));
+    earlier.retain(|old| !is_unsent(old.delivery));
     let matched = earlier
         .iter()
         .filter_map(|old| Some((old.delivery.id, old.successor?)));
@@ -48,6 +49,43 @@ pub fn leave_out_delivered<'a>(
     requeue.replaced.retain(|id| !kept.contains(id));
     let mut indexes = 0..;
     (requeue.deliveries).retain(|_| indexes.next().is_some_and(|it| !left_out.contains(&it)));
+}
+
+/// Takes out of `requeue` each destination that has part of the message, and whose transform must
+/// wait for a parent: until its outputs are made, nothing tells which of them it has. Returns a note
+/// on each.
+pub fn postpone_partly_delivered(message: &MessageSnapshot, requeue: &mut Requeue) -> Vec<String> {
+    let own = |name: &str| {
+        Vec::from_iter(
+            message
+                .deliveries
+                .iter()
+                .filter(|it| it.destination == name),
+        )
+    };
+    let deferred = (requeue.deliveries.iter()).filter(|(planned, _)| planned.is_deferred());
+    let names = BTreeSet::from_iter(deferred.map(|(planned, _)| planned.destination.clone()));
+    let mut notes = Vec::new();
+    for name in names {
+        let own = own(&name);
+        if !own.iter().any(|it| it.state == DeliveryState::Delivered) {
+            continue;
+        }
+        (requeue.replaced).retain(|id| own.iter().all(|it| it.id != *id));
+        (requeue.deliveries).retain(|(planned, _)| planned.destination != name);
+        notes.push(format!(
+            "{name} has part of the message, and stays failed for now; replay it with --only-failed \
+             again once the destinations that it goes after have the message"
+        ));
+    }
+    notes
+}
+
+fn is_unsent(delivery: &CurrentDelivery) -> bool {
+    matches!(
+        delivery.state,
+        DeliveryState::Failed | DeliveryState::Blocked
+    )
 }
 
 impl Earlier<'_> {

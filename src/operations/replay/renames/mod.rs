@@ -147,6 +147,13 @@ impl Renames {
     }
 }
 
+/// The destination that is new to the message, if there is exactly one.
+pub fn sole_newcomer(message: &MessageSnapshot, channel: &Channel) -> Option<String> {
+    let (known, mut added) = (known_names(message), channel.destination_names());
+    added.retain(|name| !known.contains(name));
+    added.pop().filter(|_| added.is_empty())
+}
+
 /// The destinations that the channel had for this message, each once.
 fn known_names(message: &MessageSnapshot) -> Vec<String> {
     let served = message.deliveries.iter().map(|it| &it.destination);

@@ -1,8 +1,11 @@
 //! Replaying, resending and comparing messages that went through a sequence.
 
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering;
+
 use serde_json::json;
 
-use super::{REFER, Site, referral};
+use super::{REFER, Site, destination, referral};
 use crate::harness::*;
 
 #[test]
@@ -146,4 +149,93 @@ fn look_up_of_a_later_transform_outlasts_an_outage_and_is_asked_anew_only_when_f
     }
     site.wait_for_states(&["delivered"]);
     assert_eq!(site.lab_ids(), [1, 1, 2]);
+}
+
+#[test]
+fn only_failed_never_repeats_what_the_later_destination_took() {
+    let mut site = Site::new();
+    site.write("lab.js", "export default () => [{ id: 1 }, { id: 2 }];");
+    site.lab = HttpReceiver::scripted(|_, before| match before {
+        1 => Response::status(422),
+        _ => Response::status(200),
+    });
+    site.configure("", "");
+    site.mend();
+    let _engine = site.start();
+    site.send(&["BAD"]);
+    site.wait_for_states(&["failed"]);
+    site.is_mended.store(false, Ordering::SeqCst);
+    site.command_line("replay 1 --to registry");
+    site.wait_for(1, "registry", "failed");
+
+    site.mend();
+    (site.command_line("replay 1 --only-failed")).says("lab has part of the message");
+    site.wait_for(1, "registry", "delivered");
+    site.command_line("replay 1 --only-failed");
+    site.wait_for_states(&["delivered"]);
+    assert_eq!(site.lab_ids(), [1, 2, 2]);
+}
+
+#[test]
+fn renamed_later_destination_keeps_its_number() {
+    let site = Site::new();
+    site.write(
+        "lab.js",
+        r#"export default async (_, { state }) => ({ id: await state.increment("sent") });"#,
+    );
+    let mut engine = site.start();
+    site.send(&["A"]);
+    for name in ["lis", "lims"] {
+        site.wait_for_states(&["delivered"]);
+        engine.stop();
+        let renamed = destination(name, &site.lab, "after: [registry], transform: lab.js,");
+        site.write_destinations("", &[site.registry(""), renamed]);
+        site.command_line("replay 1");
+        engine = site.start();
+    }
+    site.wait_for_states(&["delivered"]);
+    assert_eq!(site.lab_ids(), [1, 1, 1]);
+}
+
+#[test]
+fn sync_gives_new_events_whether_or_not_it_must_wait_for_the_parent() {
+    let site = Site::new();
+    site.write("lab.js", REFER.replace("headers.location", "body.id"));
+    let destinations = [site.registry(""), site.lab("")];
+    site.write_destinations("catalog: { key: PID-3.1 }", &destinations);
+    let _engine = site.start();
+    site.send(&["A"]);
+    site.wait_for_states(&["delivered"]);
+    site.command_line("destination sync adt/lab");
+    site.wait_for_states(&["delivered"]);
+    site.command_line("destination pause adt/registry");
+    site.command_line("destination sync adt/registry");
+    site.command_line("destination sync adt/lab");
+    site.wait_for(1, "lab", "blocked");
+    site.command_line("destination resume adt/registry");
+
+    let requests = site.lab.wait_for(3);
+    let events = BTreeSet::from_iter(requests.iter().map(|it| it.header("idempotency-key")));
+    assert_eq!(events.len(), 3);
+    assert!(requests.iter().all(|it| it.body == requests[0].body));
+}
+
+#[test]
+fn retention_keeps_a_message_and_its_parents_reply_while_a_delivery_waits() {
+    let site = Site::new();
+    let destinations = [site.registry("concurrency: 2,"), site.lab("")];
+    site.write_destinations("storage: { retention: 1ms }", &destinations);
+    let _engine = site.start();
+    site.send(&["SLOW1", "B2"]);
+    site.wait_for(2, "registry", "delivered");
+    site.command_line("retention --apply");
+    site.wait_for(1, "lab", "blocked");
+    site.mend();
+    assert!(site.lab.wait_for(2)[1].text().contains("Patient/"));
+    eventually("nothing is left of either message", || {
+        site.command_line("retention --apply");
+        let tables = ["messages", "deliveries", "outputs", "replies", "records"];
+        tables.iter().all(|it| site.session().count(it) == 0)
+    });
+    site.counts_are_true();
 }
