@@ -59,6 +59,7 @@ fn load(operator: &Operator, message: Option<MessageId>, id: &EventId) -> Result
         ensure!(state != QueueState::Revoked, revoked(&delivery.queue()));
         match transaction.load_outputs(&[delivery.id])?.pop() {
             Some(Ok(output)) => Ok((delivery, output)),
+            _ if delivery.state.is_waiting() && !delivery.after.0.is_empty() => bail!(not_made()),
             _ => bail!(expired("no content is stored for it")),
         }
     })?;
@@ -104,6 +105,12 @@ fn apply_grant(delivery: Delivery, output: &Output, grant: &Grant) -> Result<Eve
         content,
         encoding,
     })
+}
+
+fn not_made() -> Refusal {
+    let text = "this event is not made yet: its transform runs once the destinations in its \
+                `after` have the message";
+    RefusalKind::Conflict.because("blocked", text)
 }
 
 fn expired(why: &str) -> Refusal {

@@ -16,9 +16,7 @@ export default async function (message, context) {
   return message;
 }"#;
 
-#[test]
-fn outage_names_the_look_up_and_its_answer_is_shown_as_text_to_those_who_may_read_content() {
-    let (site, port, index_port) = (Site::new(""), free_port(), free_port());
+fn write_asking_channel(site: &Site, port: u16, index_port: u16) {
     let channel = format!(
         "source: {{ type: mllp, listen: {port} }}
 lookups: {{ patient: {{ type: http, url: 'http://127.0.0.1:{index_port}/{{mrn}}', cache: 10m }} }}
@@ -27,6 +25,12 @@ destinations: [{{ name: lab, type: discard }}]"
     );
     site.project.write("ask.js", TRANSFORM);
     site.project.write_channel("adt", &channel);
+}
+
+#[test]
+fn outage_names_the_look_up_and_its_answer_is_shown_as_text_to_those_who_may_read_content() {
+    let (site, port, index_port) = (Site::new(""), free_port(), free_port());
+    write_asking_channel(&site, port, index_port);
     let _engine = site.project.start();
     MllpClient::connect(port).send(adt("M1"));
 
@@ -61,4 +65,26 @@ destinations: [{{ name: lab, type: discard }}]"
     viewer.visit("/messages/1");
     viewer.sees("Your role cannot see what messages hold.");
     viewer.never_shows("onerror");
+}
+
+#[test]
+fn operator_skips_the_message_that_a_look_up_holds_up() {
+    let (site, port, index_port) = (Site::new(""), free_port(), free_port());
+    write_asking_channel(&site, port, index_port);
+    let _engine = site.project.start();
+    let mut sender = MllpClient::connect(port);
+    sender.send(adt("M1"));
+    sender.send(adt("M2"));
+
+    let browser = site.signed_in_as("operator");
+    browser.visit("/messages/2");
+    browser.click("Skip…");
+    browser.confirm("Skip", "out of turn");
+    browser.sees("Message 1 is the first");
+    browser.click("Cancel");
+    browser.visit("/messages/1");
+    browser.click("Skip…");
+    browser.confirm("Skip", "never answered");
+    browser.sees_in(".heading", "Failed");
+    site.project.wait_for_states(&["failed", "received"]);
 }

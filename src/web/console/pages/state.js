@@ -13,7 +13,7 @@ import { size } from "../words.js";
 
 /** @import { StateEntry } from "../api-types.js" */
 
-const COLUMNS = ["Whose", "Key", "Value", "Written", "Expires", "By", ""];
+const COLUMNS = ["Whose", "Key", "Value", "Written", "Expires", "Message", ""];
 
 /** @param {import("../router.js").Visit} visit */
 export function statePage({ signal }) {
@@ -66,7 +66,7 @@ function row(entry) {
       json ? identifier(json) : button(`Show ${size(bytes)}`, () => showEntry(entry), { kind: "small" })),
     h("td", {}, time(writtenAt)),
     h("td", {}, expiresAt ? time(expiresAt) : "Never"),
-    h("td", {}, messageId ? h("a", { href: to.message(messageId) }, `message ${messageId}`) : "An operator"),
+    h("td", {}, messageId ? h("a", { href: to.message(messageId) }, String(messageId)) : "None"),
     h("td", {}, may("state:write") && h("div", { class: "actions" },
       button("Change…", () => changeEntry(entry), { kind: "small" }),
       button("Delete…", () => deleteEntry(entry), { kind: "small" }))),

@@ -101,7 +101,8 @@ fn blocked_delivery_that_is_skipped_fails_and_can_be_replayed() {
     let _engine = site.start();
     site.command_line("destination pause adt/registry");
     site.send(&["A", "B"]);
-    site.wait_for(2, "lab", "blocked");
+    let event = site.wait_for(2, "lab", "blocked")["eventId"].clone();
+    (site.run(&["deliveries", "event", event.as_str().unwrap()])).says("not made yet");
     site.command_line("destination skip adt/lab");
     site.command_line("destination resume adt/registry");
     site.wait_for_states(&["failed", "delivered"]);
