@@ -83,7 +83,7 @@ async fn take_over_and_send(sender: Arc<DeliverySender>, guard: LeaseGuard) {
                 "sends were cut off; they go out again, marked as possible duplicates"
             );
         }
-        log.restart(token, engine.operator.project.storage.window as usize);
+        log.restart(token);
         Worker::new(sender.clone(), token, log).run(&guard).await;
     }
 }

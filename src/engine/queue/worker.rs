@@ -109,6 +109,10 @@ impl Worker {
                 self.log.note_start(slot, claim.id);
                 sends.push(sender.send(claim.id, claim.message, prepared, Some(claim.attempt)));
             }
+            if sends.is_empty() {
+                self.log.close();
+                sender.mark.clear();
+            }
             if step.is_none() && self.is_step_due() {
                 step = Some(self.next_step());
             }

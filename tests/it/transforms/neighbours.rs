@@ -93,11 +93,13 @@ fn channel_that_has_run_keeps_no_file_open() {
     }
     lab.wait_for(CHANNELS);
 
-    let open = fs::read_dir(format!("/proc/{}/fd", engine.pid())).unwrap();
-    let open = open.filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
-    let open = open.map(|target| target.display().to_string());
-    let own = Vec::from_iter(open.filter(|it| it.contains("-sends/") || it.contains("memfd:")));
-    assert!(own.len() < CHANNELS / 4, "{own:?}");
+    eventually("their files are closed", || {
+        let open = fs::read_dir(format!("/proc/{}/fd", engine.pid())).unwrap();
+        let open = open.filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
+        let open = open.map(|target| target.display().to_string());
+        let own = open.filter(|it| it.contains("-sends/") || it.contains("memfd:"));
+        own.count() < CHANNELS / 4
+    });
 }
 
 /// The threads that run, or would if they had a processor.

@@ -6,37 +6,37 @@
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
-use std::fs;
+use std::fs::{self, File};
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
-use std::sync::{Once, OnceLock};
+use std::sync::{Arc, Once};
 
 use nix::errno::Errno;
 use nix::libc;
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
 use parking_lot::Mutex;
 
-use crate::Store;
-use crate::side_file::SideFile;
+use crate::{Store, side_file};
 use pathways_model::MessageId;
 
-/// The places in the file of the latest message's id, and of that of one that crashed the engine.
-/// They can differ where several threads share a mark.
-const MESSAGE: usize = 0;
-const CRASHED: usize = 1;
+/// The file has the latest message's id, and then that of one that crashed the engine. They can
+/// differ where several threads share a mark.
+const ID_SIZE: usize = size_of::<i64>();
 
 /// The `si_code` of a signal that `kill` sent, as a service's watchdog does.
 const SENT_BY_KILL: c_int = 0;
 
 thread_local! {
     /// The message that this thread is transforming, with its mark.
-    static CURRENT: Cell<Option<(*const SideFile, MessageId)>> = const { Cell::new(None) };
+    static CURRENT: Cell<Option<(RawFd, MessageId)>> = const { Cell::new(None) };
 }
 
 /// Its errors are ignored: without it, all that is lost is the count of crashes.
 pub struct TransformMark {
     path: PathBuf,
-    file: OnceLock<SideFile>,
-    creating: Mutex<()>,
+    /// Open from the first message of a batch until `clear`.
+    file: Mutex<Option<Arc<File>>>,
 }
 
 /// How an engine ended in the middle of a transform.
@@ -51,8 +51,7 @@ impl Store {
     pub fn transform_mark(&self, worker: &str) -> TransformMark {
         TransformMark {
             path: self.side_file(worker),
-            file: OnceLock::new(),
-            creating: Mutex::default(),
+            file: Mutex::default(),
         }
     }
 }
@@ -60,45 +59,41 @@ impl Store {
 impl TransformMark {
     /// What the engine before this one left, which is then forgotten.
     pub fn take_left_behind(&self) -> Option<(MessageId, Interruption)> {
-        let numbers = SideFile::read(&self.path);
-        let id = *numbers.get(MESSAGE).filter(|id| **id != 0)?;
+        let bytes = fs::read(&self.path).ok()?;
         let _ = fs::remove_file(&self.path);
-        Some(match numbers.get(CRASHED) {
-            None | Some(0) => (MessageId(id), Interruption::Outside),
-            Some(crashed) => (MessageId(*crashed), Interruption::Crash),
-        })
+        let ids = bytes.as_chunks().0.iter().copied().map(i64::from_be_bytes);
+        let mut ids = ids.map(|id| (id != 0).then_some(MessageId(id)));
+        match (ids.next().flatten(), ids.next().flatten()) {
+            (_, Some(crashed)) => Some((crashed, Interruption::Crash)),
+            (latest, None) => Some((latest?, Interruption::Outside)),
+        }
     }
 
     /// Does the work under this message's name, which stays until the next one or `clear`.
     pub fn during<T>(&self, message: MessageId, work: impl FnOnce() -> T) -> T {
-        let Some(file) = self.file() else {
+        let Some(file) = self.open() else {
             return work();
         };
         watch_for_aborts();
-        file.set(MESSAGE, message.0);
+        let _ = file.write_all_at(&message.0.to_be_bytes(), 0);
         Errno::clear();
-        CURRENT.set(Some((file, message)));
+        CURRENT.set(Some((file.as_raw_fd(), message)));
         let _forget = ForgetCurrent;
         work()
     }
 
     pub fn clear(&self) {
-        if let Some(file) = self.file.get() {
-            file.set(MESSAGE, 0);
+        if let Some(file) = self.file.lock().take() {
+            let _ = file.write_all_at(&[0; ID_SIZE], 0);
         }
     }
 
-    fn file(&self) -> Option<&SideFile> {
-        if let Some(file) = self.file.get() {
-            return Some(file);
+    fn open(&self) -> Option<Arc<File>> {
+        let mut file = self.file.lock();
+        if file.is_none() {
+            *file = side_file::open(&self.path).ok().map(Arc::new);
         }
-        // A second thread would replace the file that the first has mapped.
-        let _creating = self.creating.lock();
-        if let Some(file) = self.file.get() {
-            return Some(file);
-        }
-        let file = SideFile::create(&self.path, CRASHED + 1).ok()?;
-        Some(self.file.get_or_init(|| file))
+        file.clone()
     }
 }
 
@@ -125,13 +120,14 @@ fn watch_for_aborts() {
 extern "C" fn note_crash(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
     // Rust also aborts when the machine refuses it memory, which is not the message's fault.
     let lacks_memory = Errno::last() == Errno::ENOMEM;
-    // SAFETY: the kernel passes a valid `info`, and the file is mapped while `CURRENT` names it.
+    // SAFETY: the kernel passes a valid `info`, and the file is open while `CURRENT` names it.
     unsafe {
         if let Some((file, message)) = CURRENT.get()
             && (*info).si_code != SENT_BY_KILL
             && !lacks_memory
         {
-            (*file).set(CRASHED, message.0);
+            let id = message.0.to_be_bytes();
+            libc::pwrite(file, id.as_ptr().cast(), ID_SIZE, ID_SIZE as libc::off_t);
         }
         libc::raise(signal);
     }

@@ -5,21 +5,22 @@
 //! and only under the token that the database holds. They hold ids and times, nothing else.
 
 use std::collections::HashMap;
-use std::fs;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
 
 use super::state::QueueToken;
-use crate::Store;
-use crate::side_file::SideFile;
+use crate::{Store, side_file};
 use pathways_model::{DeliveryId, QueueName};
 
 /// The file is rows of four integers. The first is the heading; each other is a slot, holding a
 /// delivery, its start, its duration in microseconds, and whether it was delivered.
-type Entry = [i64; COLUMNS];
-const COLUMNS: usize = 4;
+type Entry = [i64; 4];
+const ENTRY_BYTES: usize = size_of::<Entry>();
 
 /// A place in the file. It is used again only once its delivery's outcome is committed.
 #[derive(Clone, Copy, Debug)]
@@ -27,8 +28,9 @@ pub struct Slot(pub usize);
 
 pub struct SendLog {
     path: PathBuf,
-    /// Absent if it could not be made.
-    file: Option<SideFile>,
+    /// What the file should hold. It is made anew from these if it was lost.
+    rows: Vec<Entry>,
+    file: Option<File>,
 }
 
 /// What a worker left behind.
@@ -70,6 +72,7 @@ impl Store {
     pub fn send_log(&self, queue: &QueueName) -> SendLog {
         SendLog {
             path: self.side_file(&queue.to_string()),
+            rows: Vec::new(),
             file: None,
         }
     }
@@ -77,7 +80,9 @@ impl Store {
 
 impl SendLog {
     pub fn read(&self) -> Notes {
-        let numbers = SideFile::read(&self.path);
+        let bytes = fs::read(&self.path).unwrap_or_default();
+        let numbers = bytes.as_chunks().0.iter().copied().map(i64::from_be_bytes);
+        let numbers = Vec::from_iter(numbers);
         let mut entries = numbers.as_chunks().0.iter().copied();
         Notes {
             heading: entries.next(),
@@ -86,9 +91,14 @@ impl SendLog {
     }
 
     /// Starts afresh, once the database has taken in the old notes and holds the new token.
-    pub fn restart(&mut self, token: QueueToken, slots: usize) {
-        self.file = SideFile::create(&self.path, (slots + 1) * COLUMNS).ok();
-        self.write(0, heading(token).unwrap_or_default());
+    pub fn restart(&mut self, token: QueueToken) {
+        self.rows = vec![heading(token).unwrap_or_default()];
+        self.file = self.create().ok();
+    }
+
+    /// Gives up the descriptor until the next note.
+    pub fn close(&mut self) {
+        self.file = None;
     }
 
     pub fn note_start(&mut self, slot: Slot, id: DeliveryId) {
@@ -106,12 +116,42 @@ impl SendLog {
     }
 
     fn write(&mut self, row: usize, entry: Entry) {
-        let Some(file) = &self.file else { return };
-        let start = row * COLUMNS;
-        // After a kill half-way, the new id must not stand beside the last one's mark of success.
-        file.set(start + COLUMNS - 1, 0);
-        for (index, number) in (start..).zip(entry) {
-            file.set(index, number);
+        if self.rows.len() <= row {
+            self.rows.resize(row + 1, Entry::default());
+        }
+        self.rows[row] = entry;
+        let file = self.file.take().map_or_else(|| self.reopen(), Ok);
+        let offset = (row * ENTRY_BYTES) as u64;
+        match file.and_then(|file| {
+            file.write_all_at(&bytes_of(&[entry]), offset)
+                .map(|()| file)
+        }) {
+            Ok(file) => self.file = Some(file),
+            // It would tell only part.
+            Err(_) => drop(fs::remove_file(&self.path)),
         }
     }
+
+    fn reopen(&self) -> io::Result<File> {
+        let (file, mut heading) = (side_file::open(&self.path)?, [0; ENTRY_BYTES]);
+        match file.read_exact_at(&mut heading, 0) {
+            Ok(()) if heading[..] == bytes_of(&self.rows[..1]) => Ok(file),
+            _ => self.create(),
+        }
+    }
+
+    /// The heading goes last, since the file is trusted once it has that.
+    fn create(&self) -> io::Result<File> {
+        // A new file, so that a frozen worker that still holds the old one cannot write into it.
+        let _ = fs::remove_file(&self.path);
+        let file = side_file::open(&self.path)?;
+        let (heading, slots) = self.rows.split_at(1);
+        file.write_all_at(&bytes_of(slots), ENTRY_BYTES as u64)?;
+        file.write_all_at(&bytes_of(heading), 0)?;
+        Ok(file)
+    }
+}
+
+fn bytes_of(rows: &[Entry]) -> Vec<u8> {
+    Vec::from_iter(rows.as_flattened().iter().flat_map(|it| it.to_be_bytes()))
 }
