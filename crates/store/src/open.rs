@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use tokio::sync::SetOnce;
 
-use crate::database::{Database, Pool, Sequence};
+use crate::database::{Database, Pool};
 use crate::migrations::setup;
 use crate::postgres::{Postgres, Remote};
 use crate::sqlite::{self, OpenFiles, Sqlite};
@@ -24,19 +24,31 @@ impl Store {
     /// it changes nothing.
     pub fn open(path: &Path, encryption: &pathways_crypto::Settings) -> Result<Self> {
         Self::open_and(path, encryption, |store| {
-            store.with_reserve(|| store.upgrade())
+            store.with_reserve(|| store.upgrade())?;
+            store.catch_up_with_journal().map(|()| true)
         })
     }
 
     /// Leaves an older store in its format, so that the copy is a way back from an upgrade.
     pub fn open_for_backup(path: &Path, encryption: &pathways_crypto::Settings) -> Result<Self> {
-        Self::open_and(path, encryption, |_| Ok(()))
+        Self::open_and(path, encryption, |store| {
+            store.catch_up_with_journal().map(|()| true)
+        })
     }
 
+    /// Works while an engine cannot file its journal, since an operator then has to ask why.
+    pub fn open_for_status(path: &Path, encryption: &pathways_crypto::Settings) -> Result<Self> {
+        Self::open_and(path, encryption, |store| {
+            store.with_reserve(|| store.upgrade())?;
+            store.wait_for_journal()
+        })
+    }
+
+    /// `prepare` says whether the database then has all that was in the intake journal.
     fn open_and(
         path: &Path,
         encryption: &pathways_crypto::Settings,
-        prepare: impl FnOnce(&Self) -> Result<()>,
+        prepare: impl FnOnce(&Self) -> Result<bool>,
     ) -> Result<Self> {
         let open = || -> Result<Self> {
             let _in_use = suspension::keep_running();
@@ -52,10 +64,9 @@ impl Store {
             database.use_log()?;
             database.fold_log_on_close()?;
             let store = Self::new(path, None, vault, Some(database));
-            prepare(&store)?;
-            store.catch_up_with_journal()?;
-            let last_stored = store.read(|it| it.database.last_id(Sequence::Message))?;
-            evidence.compare(store.path(), last_stored)?;
+            if prepare(&store)? {
+                store.read(|transaction| evidence.compare(store.path(), transaction))?;
+            }
             Ok(store)
         };
         let store = open().map_err(|error| cannot_open(path, error))?;

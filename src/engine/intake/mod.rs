@@ -49,7 +49,9 @@ impl ChannelIntake {
         let (weak, own) = (Arc::downgrade(&engine), channel.clone());
         let on_filed = move |stored: &[Stored]| {
             if let Some(engine) = weak.upgrade() {
-                pass_to_transform(&engine, &own, stored);
+                // The channel may have been started anew since it took these.
+                let running = engine.channel(&own.name);
+                pass_to_transform(&engine, running.as_ref().unwrap_or(&own), stored);
             }
         };
         Self {

@@ -126,11 +126,15 @@ pub fn of_project(project: &ProjectSettings) -> Result<Status> {
 /// A database file that is missing is not made, since an empty one would hide that it was removed.
 fn read_store(project: &ProjectSettings) -> Result<(Stored, Vec<NodeReport>)> {
     let storage = &project.storage;
-    if storage.url.is_none() && matches!(storage.path.try_exists(), Ok(false)) {
+    let store = if storage.url.is_some() {
+        open_store(project)?
+    } else {
         Store::check_choice(&storage.path, false)?;
-        return Ok(Default::default());
-    }
-    let store = open_store(project)?;
+        if matches!(storage.path.try_exists(), Ok(false)) {
+            return Ok(Default::default());
+        }
+        Store::open_for_status(&storage.path, &project.encryption)?
+    };
     Ok((store.read(Stored::read)?, store.live_nodes()?))
 }
 

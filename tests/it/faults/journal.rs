@@ -1,6 +1,9 @@
 //! A busy engine acknowledges from its intake journal, and every promise holds all the same.
 
+mod files;
+
 use std::fs;
+use std::ops::Range;
 
 use nix::sys::signal::Signal;
 
@@ -12,6 +15,7 @@ const JOURNAL: &str = "data/pathways.db-intake";
 struct Busy {
     engine: Engine,
     project: Project,
+    port: u16,
     lab: MllpReceiver,
     client: MllpClient,
     /// In the order in which they were acknowledged.
@@ -21,17 +25,26 @@ struct Busy {
 impl Busy {
     fn start(more: &str) -> Self {
         let (port, lab) = (free_port(), MllpReceiver::accepting());
-        let project = Project::on_sqlite().channel("adt", &(forwarding(port, lab.port()) + more));
+        let project = Project::on_sqlite()
+            .file("same.js", "export default (message) => message;")
+            .channel("adt", &(forwarding(port, lab.port()) + more));
         let mut busy = Self {
             engine: start_traceable(&project),
             client: MllpClient::connect(port),
             control_ids: Vec::new(),
             project,
+            port,
             lab,
         };
         busy.burst();
         assert!(busy.project.path(JOURNAL).exists());
         busy
+    }
+
+    fn restart(&mut self) {
+        self.engine = self.project.start();
+        self.client = MllpClient::connect(self.port);
+        self.burst();
     }
 
     /// Sends so many at once that the next ones go to the journal.
@@ -49,20 +62,23 @@ impl Busy {
         self.control_ids.push(control_id.to_owned());
     }
 
-    /// Leaves these in the journal alone, by keeping the engine from the database until `end`.
-    fn strand(&mut self, control_ids: &[&str], end: impl FnOnce(&mut Engine)) {
+    /// Leaves the engine busy, and its journal empty.
+    fn wait_until_filed(&mut self) {
         let session = self.project.session();
-        let all = self.control_ids.len() as i64;
-        eventually_eq(
-            || session.count("messages WHERE state IN ('delivered', 'filtered')"),
-            all,
-        );
+        let finished = || session.count("messages WHERE state IN ('delivered', 'filtered')");
+        eventually_eq(finished, self.control_ids.len() as i64);
         self.burst();
         eventually_eq(|| self.journal_bytes().len(), 0);
+    }
+
+    /// Leaves these in the journal alone, by keeping the engine from the database until `end`.
+    fn strand(&mut self, control_ids: &[&str], end: impl FnOnce(&mut Engine)) {
+        self.wait_until_filed();
+        let (session, filed) = (self.project.session(), self.control_ids.len() as i64);
         session.execute("BEGIN IMMEDIATE");
         control_ids.iter().for_each(|id| self.send(id));
         end(&mut self.engine);
-        assert_eq!(session.count("messages"), all + 70);
+        assert_eq!(session.count("messages"), filed);
         session.execute("ROLLBACK");
     }
 
@@ -89,6 +105,19 @@ impl Busy {
         };
         eventually_eq(delivered, self.control_ids.clone());
     }
+}
+
+/// Where each frame of the journal is, oldest first.
+fn frames_in(journal: &[u8]) -> Vec<Range<usize>> {
+    let mut frames = Vec::new();
+    for mut start in [0, journal.len() / 2] {
+        while let length @ 1.. = u32::from_be_bytes(*journal[start..].first_chunk().unwrap()) {
+            frames.push(start..start + 20 + length as usize);
+            start += 20 + length as usize;
+        }
+    }
+    frames.sort_by_key(|frame| &journal[frame.start..][12..20]);
+    frames
 }
 
 #[test]
@@ -167,15 +196,10 @@ fn a_torn_last_frame_is_passed_over() {
     let mut busy = Busy::start("");
     busy.strand(&["A"], Engine::kill);
     let mut journal = fs::read(busy.project.path(JOURNAL)).unwrap();
-    let start = if journal[..4] == [0; 4] {
-        journal.len() / 2
-    } else {
-        0
-    };
-    let length = u32::from_be_bytes(*journal[start..].first_chunk().unwrap()) as usize + 20;
+    let Range { start, end } = frames_in(&journal)[0].clone();
     // The start of a second frame, which names the next id.
-    journal.copy_within(start..start + length / 2, start + length);
-    journal[start + length + 19] += 1;
+    journal.copy_within(start..start.midpoint(end), end);
+    journal[end + 19] += 1;
     busy.project.write(JOURNAL, journal);
 
     busy.engine = busy.project.start();

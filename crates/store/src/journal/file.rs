@@ -4,8 +4,8 @@
 //! `length (4) | id before it (8) | its last id (8) | envelope`.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::io::{self, ErrorKind, Read, Seek};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,15 +13,18 @@ use anyhow::{Context, Result};
 use bytes::{Buf, BufMut, Bytes};
 
 use crate::sqlite::{FileIdentity, beside};
-use pathways_crypto::{Key, Unreadable};
+use pathways_crypto::{Key, KeyId, Unreadable};
 use pathways_model::MessageId;
 
 /// It bounds what waits to be filed, and so the memory which that takes.
 pub const HALF: usize = 2 << 20;
 const HEADER: usize = 4 + 8 + 8;
+/// An envelope names its key after one byte.
+const KEY_ID_IN_FRAME: usize = HEADER + 1;
 /// More than a frame needs beside its records.
 const OVERHEAD: usize = 128;
 const ZEROS_AT_ONCE: usize = 128 << 10;
+const CANNOT_READ: &str = "cannot read the intake journal";
 
 pub fn path_of(database: &Path) -> PathBuf {
     beside(database, "-intake")
@@ -52,12 +55,14 @@ impl JournalFile {
         let create = || -> io::Result<File> {
             let mut new_file = OpenOptions::new();
             let file = (new_file.write(true).create_new(true).mode(0o600)).open(&path)?;
+            share_like(&file, database)?;
             write_zeros(&file, 0, 2 * HALF)?;
             file.sync_all()?;
             File::open(path.parent().unwrap_or(&path))?.sync_all()?;
             Ok(file)
         };
-        let file = create().with_context(|| format!("cannot make {}", path.display()))?;
+        let file = create().inspect_err(|_| drop(fs::remove_file(&path)));
+        let file = file.with_context(|| format!("cannot make {}", path.display()))?;
         Ok(Self {
             file: Arc::new(file),
             identity: FileIdentity::of(&path),
@@ -120,6 +125,17 @@ impl Part {
     }
 }
 
+/// Whoever may open the database has to read the journal, as they do SQLite's own files.
+fn share_like(file: &File, database: &Path) -> io::Result<()> {
+    let model = database.metadata()?;
+    // Only root can give a file away, and only a member can give it to a group.
+    let _ = fchown(file, Some(model.uid()), None);
+    match fchown(file, None, Some(model.gid())) {
+        Ok(()) => file.set_permissions(model.permissions()),
+        Err(_) => Ok(()),
+    }
+}
+
 fn write_zeros(file: &File, start: u64, length: usize) -> io::Result<()> {
     let zeros = vec![0; length.min(ZEROS_AT_ONCE)];
     for done in (0..length).step_by(ZEROS_AT_ONCE) {
@@ -142,6 +158,10 @@ pub struct Frame {
 }
 
 impl Frame {
+    pub fn key(&self) -> Option<KeyId> {
+        pathways_crypto::key_of(&self.envelope).ok()
+    }
+
     pub fn open(self, key: &Key) -> Result<Bytes, Unreadable> {
         pathways_crypto::unseal(key, &ids_of_frame(self.before, self.last), self.envelope)
     }
@@ -160,31 +180,40 @@ impl JournalReader {
         }
     }
 
-    /// The first `most` of each half, oldest first.
-    pub fn frames(&self, most: usize) -> Result<Vec<Frame>> {
+    /// The oldest of each half that has any.
+    pub fn first_frames(&self) -> Result<Vec<Frame>> {
+        self.frames_at([0, HALF])
+    }
+
+    /// All that name this key, oldest first. They are searched for, since a damaged length would
+    /// hide every frame after it.
+    pub fn frames_under(&self, key: KeyId) -> Result<Vec<Frame>> {
+        let (mut file, mut bytes) = (&self.0, Vec::with_capacity(2 * HALF));
+        let read =
+            (file.rewind()).and_then(|()| file.take(2 * HALF as u64).read_to_end(&mut bytes));
+        read.context(CANNOT_READ)?;
+        let mentions = memchr::memmem::find_iter(&bytes, &key.0);
+        self.frames_at(mentions.filter_map(|at| at.checked_sub(KEY_ID_IN_FRAME)))
+    }
+
+    fn frames_at(&self, offsets: impl IntoIterator<Item = usize>) -> Result<Vec<Frame>> {
         let mut frames = Vec::new();
-        for start in [0, HALF] {
-            let mut offset = start;
-            for _ in 0..most {
-                let frame = match self.frame_at(offset, start + HALF) {
-                    Err(error) if error.kind() == ErrorKind::UnexpectedEof => None,
-                    frame => frame.context("cannot read the intake journal")?,
-                };
-                let Some(frame) = frame else { break };
-                offset += HEADER + frame.envelope.len();
-                frames.push(frame);
+        for offset in offsets {
+            match self.frame_at(offset) {
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => {}
+                frame => frames.extend(frame.context(CANNOT_READ)?),
             }
         }
         frames.sort_by_key(|frame| frame.last);
         Ok(frames)
     }
 
-    fn frame_at(&self, offset: usize, end: usize) -> io::Result<Option<Frame>> {
+    fn frame_at(&self, offset: usize) -> io::Result<Option<Frame>> {
         let mut header = [0; HEADER];
         self.0.read_exact_at(&mut header, offset as u64)?;
         let mut header = &header[..];
         let length = header.get_u32() as usize;
-        if length == 0 || offset + HEADER + length > end {
+        if length == 0 || offset % HALF + HEADER + length > HALF {
             return Ok(None);
         }
         let mut envelope = vec![0; length];

@@ -3,14 +3,14 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bytes::Buf;
 use jiff::Timestamp;
 
 use super::file::{self, HALF, JournalFile, JournalReader};
 use super::record::decode;
 use crate::database::Sequence;
-use crate::maintenance::record_loss;
+use crate::maintenance::{missing_from_journal, record_loss};
 use crate::messages::{NewMessage, Stored};
 use crate::{Store, Transaction};
 use pathways_crypto::Key;
@@ -20,7 +20,7 @@ use pathways_model::MessageId;
 const FILED_THROUGH: &str = "journal filed through";
 /// The row of `secrets` with the key that frames are sealed under. A rotation seals it anew like
 /// any other value, so it cannot strand a frame.
-const KEY_ROW: i64 = 3;
+pub const KEY_ROW: i64 = 3;
 
 /// An engine that takes longer to file is suspended, or in trouble.
 const WAIT_FOR_ENGINE: Duration = Duration::from_secs(1);
@@ -59,23 +59,23 @@ impl Transaction<'_> {
         self.store_numbered(&numbered, &times)
     }
 
-    fn filed_through(&mut self) -> Result<MessageId> {
+    pub(crate) fn filed_through(&mut self) -> Result<MessageId> {
         self.fact(FILED_THROUGH).map(MessageId)
+    }
+
+    fn journal_key(&mut self) -> Result<Option<Key>> {
+        let secret = self.lock_secret(KEY_ROW)?.ok();
+        Ok(secret.and_then(|secret| secret.first_chunk().copied().map(Key::new)))
     }
 
     /// The whole frames that are not filed, each with the id that came before it. A torn one was
     /// never acknowledged.
     fn unfiled(&mut self, reader: &JournalReader) -> Result<Vec<(MessageId, Journaled)>> {
-        let Ok(secret) = self.lock_secret(KEY_ROW)? else {
+        let Some(key) = self.journal_key()? else {
             return Ok(Vec::new());
         };
-        let key = Key::new(
-            *secret
-                .first_chunk()
-                .context("the journal's key is damaged")?,
-        );
         let (filed_through, mut unfiled) = (self.filed_through()?, Vec::new());
-        for frame in reader.frames(usize::MAX)? {
+        for frame in reader.frames_under(key.id)? {
             let (before, last) = (frame.before, frame.last);
             if last > filed_through
                 && let Ok(mut plain) = frame.open(&key)
@@ -91,6 +91,18 @@ impl Transaction<'_> {
             }
         }
         Ok(unfiled)
+    }
+
+    /// Whether it has messages that this database lacks, and never had the key to.
+    fn is_foreign(&mut self, reader: &JournalReader) -> Result<bool> {
+        if let Some(key) = self.journal_key()?
+            && !reader.frames_under(key.id)?.is_empty()
+        {
+            return Ok(false);
+        }
+        let filed_through = self.filed_through()?;
+        let frames = reader.first_frames()?;
+        Ok((frames.iter()).any(|frame| frame.key().is_some() && frame.last > filed_through))
     }
 }
 
@@ -116,11 +128,11 @@ impl Store {
 
     /// For whoever has taken the engine's lock: files what the last engine left, and removes that journal.
     pub(crate) fn take_over_journal(&self) -> Result<()> {
-        if let Some(reader) = self.journal()? {
-            self.file_from(&reader, MessageId(i64::MAX))?;
-            self.end_journal()?;
-        }
-        Ok(())
+        let Some(reader) = self.journal()? else {
+            return Ok(());
+        };
+        self.file_from(&reader, MessageId(i64::MAX))?;
+        self.read(|transaction| self.remove_filed(transaction, &reader))
     }
 
     /// Returns once every message that was acknowledged so far is in the database.
@@ -128,9 +140,7 @@ impl Store {
         let Some(reader) = self.journal()? else {
             return Ok(());
         };
-        if let Some(last) = reader.frames(usize::MAX)?.pop().map(|frame| frame.last)
-            && !self.engine_files(last)?
-        {
+        if let Some(last) = self.left_by_engine(&reader)? {
             self.file_from(&reader, last)?;
         }
         if self.is_locked_by_an_engine() {
@@ -138,10 +148,37 @@ impl Store {
         }
         // An engine that starts meanwhile needs the write lock to begin a journal of its own.
         self.write(|transaction| match self.journal()? {
-            Some(_) if self.is_locked_by_an_engine() => Ok(()),
-            Some(reader) if transaction.unfiled(&reader)?.is_empty() => self.end_journal(),
+            Some(reader) if !self.is_locked_by_an_engine() => {
+                self.remove_filed(transaction, &reader)
+            }
             _ => Ok(()),
         })
+    }
+
+    /// As [`catch_up_with_journal`](Self::catch_up_with_journal), but it does not step in for an
+    /// engine that is held up. Says whether the database has every message.
+    pub(crate) fn wait_for_journal(&self) -> Result<bool> {
+        match self.journal()? {
+            Some(reader) if self.is_locked_by_an_engine() => {
+                Ok(self.left_by_engine(&reader)?.is_none())
+            }
+            _ => self.catch_up_with_journal().map(|()| true),
+        }
+    }
+
+    /// Removes a journal that no engine is writing to, unless it has the only copy of a message.
+    fn remove_filed(&self, transaction: &mut Transaction, reader: &JournalReader) -> Result<()> {
+        ensure!(
+            !transaction.is_foreign(reader)?,
+            "{} holds acknowledged messages that this database has no key to, as when it is left \
+             over from a database that was replaced; nothing was changed, so move that file to \
+             where the old database is",
+            file::path_of(self.path()).display()
+        );
+        match transaction.unfiled(reader)?.is_empty() {
+            true => self.end_journal(),
+            false => Ok(()),
+        }
     }
 
     /// Says whether the journal is free of every message that is filed, and so may have been erased.
@@ -153,7 +190,7 @@ impl Store {
             return Ok(true);
         };
         let filed_through = self.read(|transaction| transaction.filed_through())?;
-        let is_free = reader.frames(1)?.iter().all(|it| it.last > filed_through);
+        let is_free = (reader.first_frames()?.iter()).all(|it| it.last > filed_through);
         reader.sync()?;
         Ok(is_free)
     }
@@ -165,16 +202,21 @@ impl Store {
         }
     }
 
-    /// Waits for a running engine to file up to this message, and says whether it did.
-    fn engine_files(&self, last: MessageId) -> Result<bool> {
+    /// Waits for a running engine to file what the journal has. If none does, gives the last
+    /// message of that.
+    fn left_by_engine(&self, reader: &JournalReader) -> Result<Option<MessageId>> {
+        let newest = self.read(|transaction| transaction.unfiled(reader))?.pop();
+        let Some(last) = newest.and_then(|(_, journaled)| journaled.ids().last()) else {
+            return Ok(None);
+        };
         let began = Instant::now();
         while self.read(|transaction| transaction.filed_through())? < last {
             if began.elapsed() > WAIT_FOR_ENGINE || !self.is_locked_by_an_engine() {
-                return Ok(false);
+                return Ok(Some(last));
             }
             sleep(BETWEEN_LOOKS);
         }
-        Ok(true)
+        Ok(None)
     }
 
     /// `last` was seen in an earlier reading. Of later frames, this reading may miss some.
@@ -184,10 +226,7 @@ impl Store {
             for (before, journaled) in unfiled.iter().filter(|(_, it)| it.first <= last) {
                 let filed_through = transaction.filed_through()?;
                 if *before > filed_through {
-                    let finding = format!(
-                        "acknowledged messages are missing: neither the database nor its intake \
-                         journal has all that came after message {filed_through}, up to {before}"
-                    );
+                    let finding = missing_from_journal(filed_through.0, before.0);
                     record_loss(self.path(), &finding)?;
                 }
                 // Whether it is a duplicate must not depend on how long the engine was down.

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 
 use super::integrity::damage_in;
 use crate::sqlite::Sqlite;
-use crate::{Store, suspension};
+use crate::{Store, journal, suspension};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BackupKind {
@@ -47,6 +47,8 @@ impl Store {
         }
         // Without its token, a queue trusts no notes of sends, which would be from another time.
         (target.0).execute_batch("UPDATE queues SET token = NULL; DELETE FROM nodes;")?;
+        // Nor may the copy open an intake journal, which would be from after it.
+        (target.0).execute("DELETE FROM secrets WHERE id = ?1", [journal::KEY_ROW])?;
         if let Some(damage) = damage_in(file)?.first() {
             bail!("the copy is damaged ({damage}); run `pathways doctor`");
         }

@@ -12,7 +12,9 @@ use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 
 use super::problem::StoreProblem;
+use crate::database::Sequence;
 use crate::sqlite::{MAX_IDLE_LOG, beside, length_of};
+use crate::{Transaction, side_file};
 
 const LOG_HEADER: usize = 32;
 const FRAME_HEADER: u64 = 24;
@@ -36,8 +38,8 @@ pub fn lost_commits(database: &Path) -> Result<Option<StoreProblem>> {
 
 /// What the files say before the database is opened.
 pub(crate) struct FilesBeforeOpening {
-    /// The last message that an engine had stored when it was killed, or that it has by now.
-    last_message: Option<i64>,
+    /// What an engine had stored when it was killed, or has by now.
+    last: Option<LastMessages>,
 }
 
 impl FilesBeforeOpening {
@@ -45,26 +47,41 @@ impl FilesBeforeOpening {
     pub fn gather(database: &Path) -> Result<Self> {
         refuse_foreign_log(database)?;
         let note = read_if_there(&LastMessageNote::of(database).path)?;
-        let last_message = note.and_then(|bytes| bytes.try_into().ok());
-        let last_message = last_message.map(i64::from_be_bytes);
-        if let Some(finding) = cut_in_log(database, last_message.is_some())? {
+        let last = note.and_then(|bytes| LastMessages::read(&bytes));
+        if let Some(finding) = cut_in_log(database, last.is_some())? {
             record_loss(database, &finding)?;
         }
-        Ok(Self { last_message })
+        Ok(Self { last })
     }
 
-    pub fn compare(self, database: &Path, last_stored: i64) -> Result<()> {
-        let Some(last) = self.last_message.filter(|last| *last > last_stored) else {
+    /// It must come after the intake journal is filed.
+    pub fn compare(self, database: &Path, transaction: &mut Transaction) -> Result<()> {
+        let Some(LastMessages { stored, journaled }) = self.last else {
             return Ok(());
         };
-        let finding = format!(
-            "acknowledged messages are missing: the database ends at message {last_stored}, but \
-             the engine had stored up to message {last}, and those ids are given again"
-        );
+        let last_id = transaction.database.last_id(Sequence::Message)?;
+        let filed_through = transaction.filed_through()?.0;
+        let finding = if stored > last_id {
+            format!(
+                "acknowledged messages are missing: the database ends at message {last_id}, but \
+                 the engine had stored up to message {stored}, and those ids are given again"
+            )
+        } else if journaled > filed_through {
+            missing_from_journal(filed_through, journaled)
+        } else {
+            return Ok(());
+        };
         record_loss(database, &finding)?;
         LastMessageNote::of(database).remove();
         Ok(())
     }
+}
+
+pub(crate) fn missing_from_journal(after: i64, last: i64) -> String {
+    format!(
+        "acknowledged messages are missing: neither the database nor its intake journal has all \
+         that came after message {after}, up to {last}"
+    )
 }
 
 /// A backup has no log of its own until it is first opened. SQLite would apply another's to it.
@@ -155,12 +172,29 @@ fn if_there<T>(read: io::Result<T>, file: &Path) -> Result<Option<T>> {
     }
 }
 
-/// A side file with the id of the last message that is committed, written without a sync.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct LastMessages {
+    stored: i64,
+    /// The last in the intake journal. Direct commits may have stored later ones.
+    journaled: i64,
+}
+
+impl LastMessages {
+    fn read(note: &[u8]) -> Option<Self> {
+        let mut ids = note.as_chunks().0.iter().copied().map(i64::from_be_bytes);
+        Some(Self {
+            stored: ids.next()?,
+            journaled: ids.next().unwrap_or(0),
+        })
+    }
+}
+
+/// A side file with the ids of the last messages that are safe, written without a sync.
 ///
 /// Its errors are ignored: a note that lags behind only proves less.
 pub(crate) struct LastMessageNote {
     path: PathBuf,
-    written: Mutex<Option<(File, i64)>>,
+    written: Mutex<Option<(File, LastMessages)>>,
 }
 
 impl LastMessageNote {
@@ -170,20 +204,32 @@ impl LastMessageNote {
         Self { path, written }
     }
 
-    pub fn raise_to(&self, id: i64) {
-        let mut written = self.written.lock();
-        if written.is_none() {
-            *written = self.open().map(|file| (file, -1));
-        }
-        if let Some((file, noted)) = written.as_mut().filter(|(_, noted)| *noted < id) {
-            let _ = file.write_all_at(&id.to_be_bytes(), 0);
-            *noted = id;
-        }
+    pub fn note_committed(&self, id: i64) {
+        self.raise_to(id, 0);
     }
 
-    fn open(&self) -> Option<File> {
-        fs::create_dir_all(self.path.parent()?).ok()?;
-        File::create(&self.path).ok()
+    pub fn note_journaled(&self, id: i64) {
+        self.raise_to(id, id);
+    }
+
+    fn raise_to(&self, stored: i64, journaled: i64) {
+        let mut written = self.written.lock();
+        let is_first = written.is_none();
+        if is_first {
+            let file = side_file::open(&self.path).ok();
+            *written = file.map(|file| (file, LastMessages::default()));
+        }
+        let Some((file, noted)) = written.as_mut() else {
+            return;
+        };
+        let raised = LastMessages {
+            stored: noted.stored.max(stored),
+            journaled: noted.journaled.max(journaled),
+        };
+        if std::mem::replace(noted, raised) != raised || is_first {
+            let ids = [raised.stored, raised.journaled].map(i64::to_be_bytes);
+            let _ = file.write_all_at(ids.as_flattened(), 0);
+        }
     }
 
     pub fn remove(&self) {

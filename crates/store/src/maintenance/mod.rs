@@ -16,7 +16,9 @@ pub use envelopes::EnvelopeCursor;
 pub use integrity::damage_in;
 pub use log::OvergrownLog;
 pub use lost_commits::lost_commits;
-pub(crate) use lost_commits::{FilesBeforeOpening, LastMessageNote, record_loss};
+pub(crate) use lost_commits::{
+    FilesBeforeOpening, LastMessageNote, missing_from_journal, record_loss,
+};
 pub(crate) use moved::remember_place;
 pub(crate) use reserve::{DiskFull, free_a_little_of_reserve};
 pub use reserve::{NoRoomToOpen, free_disk_space};

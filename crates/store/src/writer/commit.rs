@@ -66,7 +66,7 @@ impl Committer {
 
     /// Comes after the last commit of a clean stop. The note stays if it may have to show a loss.
     pub fn finish(&self) {
-        if self.store().check_files().is_ok() {
+        if self.store().check_files().is_ok() && !self.journaling.has_unfiled() {
             self.watched.last_message.remove();
         }
     }
@@ -135,7 +135,7 @@ impl Committer {
             false => self.store().write_deferring(work),
         }?;
         if let Some(id) = last_id {
-            self.watched.last_message.raise_to(id);
+            self.watched.last_message.note_committed(id);
         }
         Ok(stored)
     }

@@ -26,7 +26,11 @@ impl Journaling {
         let mut not_before = Instant::now();
         while self.wait_for_messages() {
             let mut journal = self.journal.lock();
-            let is_healthy = watched.problems.lock().worst(Duration::ZERO).is_none();
+            let has_problem = watched.problems.lock().worst(Duration::ZERO).is_some();
+            // What goes into a file that has lost its name, or its database, is found by nobody.
+            let is_healthy = !has_problem && watched.store.check_files().is_ok();
+            let is_gone = (journal.file.as_ref()).is_some_and(|file| !file.is_in_place());
+            journal.is_broken |= is_gone;
             if journal.file.is_none() && is_healthy && Instant::now() >= not_before {
                 // Direct commits go on without it, and report a disk that fails.
                 journal.file = watched.store.begin_journal().ok();
@@ -89,7 +93,7 @@ impl Journaling {
         match written.unwrap_or_else(|_| Err(Panicked.into())) {
             Ok((first, received_at)) => {
                 let last = answer(journal, group, first, received_at);
-                watched.last_message.raise_to(last.0);
+                watched.last_message.note_journaled(last.0);
             }
             Err(error) => {
                 journal.is_broken = true;

@@ -66,7 +66,6 @@ impl Journaling {
     fn change_halves(&self) -> Option<Filing> {
         let journal = &mut *self.journal.lock();
         let file = journal.file.as_mut().filter(|file| file.used() > 0)?;
-        journal.is_broken |= !file.is_in_place();
         Some(Filing {
             part: file.change_halves(),
             appended: std::mem::take(&mut journal.appended),
