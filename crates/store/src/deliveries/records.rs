@@ -210,9 +210,8 @@ fn query_starts(state: Option<DeliveryState>, channel_messages: u64) -> &'static
         "deliveries d WHERE finished_at IS NULL AND outside_queue IS NOT NULL AND";
     match state {
         Some(Blocked) => &[OUTSIDE_QUEUE],
-        Some(Retrying | Failed | Cleared) => {
-            &["deliveries d WHERE d.state IN ('retrying', 'failed', 'cleared') AND"]
-        }
+        Some(Retrying | Failed | Cleared) => &["deliveries d
+                 WHERE (d.state = 'retrying' OR d.state = 'failed' OR d.state = 'cleared') AND"],
         Some(Pending) => &[
             "deliveries d WHERE finished_at IS NULL AND awaited_until IS NULL
                  AND outside_queue IS NULL AND",

@@ -39,6 +39,13 @@ pub const STEPS: &[Step] = &[
         "CREATE INDEX messages_by_time ON messages ((id / 16384), received_at)".into()
     }),
     Step::Schema(|_| "ALTER TABLE deliveries DROP COLUMN order_key".into()),
+    // For `IN` with three values, SQLite would fill a temporary table at each write of a delivery.
+    Step::Schema(|_| "DROP INDEX deliveries_in_trouble".into()),
+    Step::Schema(|_| {
+        "CREATE INDEX deliveries_in_trouble ON deliveries (channel, destination, state, id)
+         WHERE state = 'retrying' OR state = 'failed' OR state = 'cleared'"
+            .into()
+    }),
 ];
 
 /// Leaves only checkpoints in `identities`.
