@@ -68,7 +68,7 @@ impl Transmission {
         let has_header = |message: &&Incoming| acks.has_header(&message.payload.content);
         let is_batch = match &split.messages[..] {
             _ if split.batch.is_some() => true,
-            [only] => only.refusal.as_ref() == Some(&too_many()),
+            [only] => only.refusal.as_ref().is_some_and(|it| *it == too_many()),
             several => several.iter().filter(has_header).nth(1).is_some(),
         };
         if is_batch {

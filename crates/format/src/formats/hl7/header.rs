@@ -1,6 +1,7 @@
 //! The MSH segment, read from bytes that may not decode, so that even those can be answered.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::delimiters::{Delimiters, delimiters_after};
 use super::japanese;
@@ -64,8 +65,11 @@ impl Header {
     }
 
     /// What is assumed of a sender that gave no header.
-    pub(super) fn standard() -> Self {
-        Self::read(b"MSH|^~\\&|||||||||P|2.5").expect("the standard delimiters are usable")
+    pub(super) fn standard() -> &'static Self {
+        static STANDARD: LazyLock<Header> = LazyLock::new(|| {
+            Header::read(b"MSH|^~\\&|||||||||P|2.5").expect("the standard delimiters are usable")
+        });
+        &STANDARD
     }
 
     /// A field from MSH-2 on, still encoded; empty if it is absent.
@@ -154,6 +158,10 @@ fn may_reach_field(message: &[u8], number: usize) -> bool {
 /// The places of the separators that are no part of another character, and the end of the line.
 fn field_ends(line: &[u8], separator: char, charset: Charset) -> Vec<usize> {
     let mut ends = Vec::with_capacity(24);
+    if charset == Charset::ASCII && !japanese::has_switch(line) {
+        ends.extend(memchr::memchr_iter(separator as u8, line).chain([line.len()]));
+        return ends;
+    }
     let (mut at, mut in_ascii) = (0, true);
     while let Some(&byte) = line.get(at) {
         in_ascii = japanese::switch_at(&line[at..]).unwrap_or(in_ascii);

@@ -29,6 +29,10 @@ pub(super) fn switch_at(bytes: &[u8]) -> Option<bool> {
     Some(matches!(switch, TO_ASCII | TO_ROMAN))
 }
 
+pub(super) fn has_switch(bytes: &[u8]) -> bool {
+    memchr::memchr2_iter(0x1B, b'\\', bytes).any(|at| switch_at(&bytes[at..]).is_some())
+}
+
 /// Whether the bytes themselves say that they are in ISO-2022-JP.
 pub(crate) fn switches_to_kanji(bytes: &[u8]) -> bool {
     let mut escapes = memchr::memchr_iter(0x1B, bytes);

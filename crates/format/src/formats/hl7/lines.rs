@@ -243,6 +243,9 @@ pub(super) fn count_messages(text: &str) -> usize {
 
 /// All of the text, cut before each header but the first.
 pub(super) fn cut_at_headers(text: &str) -> Vec<&str> {
+    if !names_a_later_header(text.as_bytes()) {
+        return vec![text];
+    }
     let later = lines(text.as_bytes()).skip(1);
     let headers = later.filter(|line| line.name.is_some_and(is_header));
     let ends = headers.map(|line| line.text.start).chain([text.len()]);
@@ -251,9 +254,21 @@ pub(super) fn cut_at_headers(text: &str) -> Vec<&str> {
         .collect()
 }
 
+/// Whether the letters MSH, BHS or FHS stand anywhere past the start. That is soon found out, and
+/// seldom so.
+fn names_a_later_header(bytes: &[u8]) -> bool {
+    let later = bytes.get(first_segment(bytes) + 1..).unwrap_or_default();
+    let is_in_name = |at: usize| {
+        let starts = at.saturating_sub(2)..at;
+        (starts.filter_map(|start| leading_name(&later[start..]))).any(is_header)
+    };
+    memchr::memchr_iter(b'H', later).any(is_in_name)
+}
+
 /// The message with every segment ending in one CR. One that ends none in a line feed is unchanged.
 pub fn with_cr_endings(message: &Bytes) -> Bytes {
-    if !lines(message).any(|line| message[line.ending].contains(&b'\n')) {
+    let has_line_feed = |bytes: &[u8]| memchr::memchr(b'\n', bytes).is_some();
+    if !has_line_feed(message) || !lines(message).any(|line| has_line_feed(&message[line.ending])) {
         return message.clone();
     }
     let mut bytes = Vec::with_capacity(message.len() + 1);

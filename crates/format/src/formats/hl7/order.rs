@@ -13,7 +13,8 @@ const MAX_CHILDREN: usize = 32;
 #[derive(Clone)]
 pub(super) struct Order<T> {
     len: usize,
-    counts: BTreeMap<Name, usize>,
+    /// `None` while it is the only node, whose few items are sooner counted when asked for.
+    counts: Option<BTreeMap<Name, usize>>,
     children: Children<T>,
 }
 
@@ -26,7 +27,11 @@ enum Children<T> {
 impl<T> Order<T> {
     pub fn new(items: Vec<(Name, T)>) -> Self {
         if items.len() <= MAX_CHILDREN {
-            return Self::leaf(items);
+            return Self {
+                len: items.len(),
+                counts: None,
+                children: Children::Items(items),
+            };
         }
         let mut level = grouped(items, Self::leaf);
         while level.len() > MAX_CHILDREN {
@@ -38,15 +43,16 @@ impl<T> Order<T> {
     fn leaf(items: Vec<(Name, T)>) -> Self {
         Self {
             len: items.len(),
-            counts: totals(items.iter().map(|(name, _)| (name, &1))),
+            counts: Some(totals(items.iter().map(|(name, _)| (name, &1)))),
             children: Children::Items(items),
         }
     }
 
     fn branch(nodes: Vec<Self>) -> Self {
+        let counts = nodes.iter().flat_map(|node| node.counts.iter().flatten());
         Self {
             len: nodes.iter().map(Self::len).sum(),
-            counts: totals(nodes.iter().flat_map(|node| &node.counts)),
+            counts: Some(totals(counts)),
             children: Children::Nodes(nodes),
         }
     }
@@ -56,7 +62,10 @@ impl<T> Order<T> {
     }
 
     pub fn count(&self, name: Name) -> usize {
-        self.counts.get(&name).copied().unwrap_or(0)
+        match &self.counts {
+            Some(counts) => counts.get(&name).copied().unwrap_or(0),
+            None => self.count_before(name, self.len),
+        }
     }
 
     pub fn get(&self, place: usize) -> &(Name, T) {
@@ -128,7 +137,9 @@ impl<T> Order<T> {
     /// Returns the second half of this node, if the item made it too large.
     fn insert_below(&mut self, place: usize, item: (Name, T)) -> Option<Self> {
         self.len += 1;
-        *self.counts.entry(item.0).or_default() += 1;
+        if let Some(counts) = &mut self.counts {
+            *counts.entry(item.0).or_default() += 1;
+        }
         let [left, right] = match &mut self.children {
             Children::Items(items) => {
                 items.insert(place, item);
@@ -159,7 +170,9 @@ impl<T> Order<T> {
             }
         };
         self.len -= 1;
-        self.counts.entry(item.0).and_modify(|count| *count -= 1);
+        if let Some(counts) = &mut self.counts {
+            counts.entry(item.0).and_modify(|count| *count -= 1);
+        }
         item
     }
 }

@@ -71,7 +71,7 @@ fn asks(header: &Header, field: usize, verdict: Verdict) -> Option<bool> {
 /// Its own MSH-10 is the message's id, with the suffix.
 fn written(code: AckCode, suffix: &str, header: Option<&Header>, outcome: &Outcome) -> Vec<u8> {
     let standard = Header::standard();
-    let header = header.unwrap_or(&standard);
+    let header = header.unwrap_or(standard);
     let version = header.version().unwrap_or([2, 5, 0]);
     let own_id = match outcome.id {
         Some(id) => format!("{id}{suffix}"),
@@ -84,7 +84,7 @@ fn written(code: AckCode, suffix: &str, header: Option<&Header>, outcome: &Outco
     // Version 2.7 withdrew MSA-3.
     let text = reason.as_deref().filter(|_| version < [2, 7, 0]);
 
-    let mut bytes = msh(&own_id, header, &standard, version);
+    let mut bytes = msh(&own_id, header, standard, version);
     bytes.extend(msa(code, header, text, outcome.sequence_number));
     let error = reason.and_then(|reason| err(code, header, &reason, version));
     bytes.extend(error.unwrap_or_default());
@@ -190,8 +190,8 @@ pub struct Reply {
 impl Reply {
     /// Every acknowledgement in an answer, which may be a batch.
     pub fn read_all(answer: &[u8]) -> Vec<Self> {
-        let opens_line = |at: &usize| matches!(answer[..*at].last(), Some(b'\r' | b'\n'));
-        let headers = memchr::memmem::find_iter(answer, b"MSH").filter(opens_line);
+        let line_starts = memchr::memchr2_iter(b'\r', b'\n', answer).map(|end| end + 1);
+        let headers = line_starts.filter(|&at| answer[at..].starts_with(b"MSH"));
         let edges = Vec::from_iter([0].into_iter().chain(headers).chain([answer.len()]));
         let messages = edges.windows(2).map(|edge| &answer[edge[0]..edge[1]]);
         messages.filter_map(Self::read).collect()
