@@ -90,8 +90,9 @@ impl Ward {
     #[track_caller]
     fn failing(self, control_ids: &[impl AsRef<str>]) -> Self {
         self.send(control_ids.iter().map(|id| adt(id.as_ref())));
+        // Health does not count what is still in the intake journal.
+        eventually_eq(|| self.failed().len(), control_ids.len());
         self.wait_until_idle();
-        assert_eq!(self.failed().len(), control_ids.len());
         self
     }
 
