@@ -7,6 +7,10 @@ use parking_lot::RwLock;
 
 use pathways_crypto::{Hasher, Key, KeyError, KeyId, Keyring, Unreadable};
 
+/// The row of `secrets` with the key that the intake journal's frames are sealed under. A rotation
+/// seals it anew like any other value, so it cannot strand a frame.
+pub const JOURNAL_KEY_ROW: i64 = 3;
+
 /// Every column that holds envelopes. Each is in a table whose key is `id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Sealed {

@@ -12,15 +12,13 @@ use super::record::decode;
 use crate::database::Sequence;
 use crate::maintenance::{missing_from_journal, record_loss};
 use crate::messages::{NewMessage, Stored};
+use crate::vault::JOURNAL_KEY_ROW;
 use crate::{Store, Transaction};
 use pathways_crypto::Key;
 use pathways_model::MessageId;
 
 /// The journal's messages up to this one are in the database.
 const FILED_THROUGH: &str = "journal filed through";
-/// The row of `secrets` with the key that frames are sealed under. A rotation seals it anew like
-/// any other value, so it cannot strand a frame.
-pub const KEY_ROW: i64 = 3;
 
 /// An engine that takes longer to file is suspended, or in trouble.
 const WAIT_FOR_ENGINE: Duration = Duration::from_secs(1);
@@ -64,7 +62,7 @@ impl Transaction<'_> {
     }
 
     fn journal_key(&mut self) -> Result<Option<Key>> {
-        let secret = self.lock_secret(KEY_ROW)?.ok();
+        let secret = self.lock_secret(JOURNAL_KEY_ROW)?.ok();
         Ok(secret.and_then(|secret| secret.first_chunk().copied().map(Key::new)))
     }
 
@@ -114,7 +112,7 @@ impl Store {
         self.keep_reserve(2 * HALF as u64)?;
         let secret: [u8; 32] = rand::random();
         let filed_through = self.write_keeping_reserve(|transaction| {
-            transaction.save_secret(KEY_ROW, &[&secret])?;
+            transaction.save_secret(JOURNAL_KEY_ROW, &[&secret])?;
             transaction.share_message_ids()?;
             transaction.filed_through()
         })?;

@@ -9,5 +9,5 @@ mod filing;
 mod record;
 
 pub(crate) use file::{HALF, JournalFile, Part};
-pub(crate) use filing::{Journaled, KEY_ROW};
+pub(crate) use filing::Journaled;
 pub(crate) use record::encode;

@@ -7,7 +7,8 @@ use rusqlite::Connection;
 
 use super::integrity::damage_in;
 use crate::sqlite::Sqlite;
-use crate::{Store, journal, suspension};
+use crate::vault::JOURNAL_KEY_ROW;
+use crate::{Store, suspension};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BackupKind {
@@ -48,7 +49,7 @@ impl Store {
         // Without its token, a queue trusts no notes of sends, which would be from another time.
         (target.0).execute_batch("UPDATE queues SET token = NULL; DELETE FROM nodes;")?;
         // Nor may the copy open an intake journal, which would be from after it.
-        (target.0).execute("DELETE FROM secrets WHERE id = ?1", [journal::KEY_ROW])?;
+        (target.0).execute("DELETE FROM secrets WHERE id = ?1", [JOURNAL_KEY_ROW])?;
         if let Some(damage) = damage_in(file)?.first() {
             bail!("the copy is damaged ({damage}); run `pathways doctor`");
         }

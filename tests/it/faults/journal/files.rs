@@ -161,3 +161,22 @@ fn content_that_is_dropped_after_delivery_leaves_the_journal_too() {
     eventually_eq(|| session.count("contents") + session.count("outputs"), 0);
     eventually_eq(|| busy.journal_bytes().len(), 0);
 }
+
+#[test]
+fn what_a_killed_engine_left_moves_to_postgres_with_its_duplicate_keys() {
+    let mut busy = Busy::start("duplicates: { key: [MSH-10], action: skip }");
+    busy.strand(&["A"], Engine::kill);
+    let target = Cluster::shared().database();
+    let migrate = ["migrate", "--to", &target.url()];
+    busy.project.run(&migrate).succeeds();
+    busy.project.postgres = Some(target);
+    busy.project.write_settings("");
+
+    busy.engine = busy.project.start();
+    busy.client = MllpClient::connect(busy.port);
+    assert_eq!(busy.client.send(adt("A")).code, "AA");
+    busy.send("B");
+    busy.delivers_all_in_order();
+    assert_eq!(busy.project.show(142)["duplicateOf"], 141);
+    assert_eq!(busy.found("A"), [142, 141]);
+}
