@@ -1,12 +1,9 @@
 //! `pathways start`: runs the engine until it is told to stop.
 
 use std::io::{self, IsTerminal};
-use std::num::NonZero;
 use std::sync::Arc;
-use std::thread;
 
 use anyhow::Result;
-use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
@@ -42,7 +39,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     start_log(&project.log, logs_json);
     descriptors::budget();
 
-    let runtime = new_runtime()?;
+    let runtime = tokio::runtime::Runtime::new()?;
     let (reload, stop) = runtime.block_on(async { follow_signals() })?;
     let node = args.node.map_or_else(host_name, Ok)?;
     let (engine, guard) = Engine::open(project, node)?;
@@ -66,15 +63,6 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     runtime.shutdown_timeout(std::time::Duration::from_millis(500));
     guard.end();
     result.map(|()| Exit::Done)
-}
-
-/// Transforms and the store have threads of their own, which keep a processor busy under load. An
-/// async worker for that one too would mostly be woken to find no work.
-fn new_runtime() -> io::Result<Runtime> {
-    let processors = thread::available_parallelism().map_or(1, NonZero::get);
-    let workers = (processors - 1).max(1);
-    let mut builder = Builder::new_multi_thread();
-    builder.worker_threads(workers).enable_all().build()
 }
 
 fn node_name(text: &str) -> Result<String, &'static str> {
