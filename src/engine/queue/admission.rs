@@ -57,12 +57,12 @@ pub async fn run(
 ) {
     let stop = guard.stop.clone();
     let mut admitter = Admitter {
+        turn: Turn::of(&format!("admission/{}", destination.queue)),
         engine,
         destination,
         mark,
         guard,
         lanes: KnownLanes::default(),
-        turn: Turn::default(),
         began: Instant::now(),
         is_hindered: false,
     };

@@ -71,6 +71,7 @@ pub async fn stage(
         }
         None => {}
     }
+    let lease = format!("transform/{}", channel.name);
     let stage = Arc::new(TransformStage {
         transformer: Arc::new(Transformer {
             engine: engine.clone(),
@@ -79,11 +80,11 @@ pub async fn stage(
         }),
         engine,
         channel,
-        turn: Turn::default(),
+        turn: Turn::of(&lease),
     });
     let (engine, name) = (&stage.engine, &stage.channel.name);
     let work = |guard| stage.clone().work(guard);
-    let (lease, channel) = (format!("transform/{name}"), Some(name.as_str()));
+    let channel = Some(name.as_str());
     engine.leases.while_held(lease, channel, &stop, work).await;
 }
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
+use sha2::{Digest, Sha256};
 
 use crate::Transaction;
 use crate::sql::{params, row, select};
@@ -27,6 +28,14 @@ pub struct Turn(i64);
 impl Default for Turn {
     fn default() -> Self {
         Self(rand::random())
+    }
+}
+
+impl Turn {
+    /// For a worker that outlives a kill: its successor takes up its place, and does not wait behind it.
+    pub fn of(worker: &str) -> Self {
+        let digest = Sha256::digest(worker);
+        Self(i64::from_be_bytes(std::array::from_fn(|at| digest[at])))
     }
 }
 
