@@ -160,7 +160,7 @@ fn a_command_finds_what_was_just_acknowledged() {
 #[test]
 fn a_command_files_what_a_suspended_engine_has_acknowledged_and_that_is_stored_once() {
     let mut busy = Busy::start("");
-    busy.strand(&["A"], |engine| engine.signal(Signal::SIGSTOP));
+    busy.strand(&["A"], |engine| engine.suspend());
     assert_eq!(busy.found("A"), [141]);
     busy.project.run(&["keys", "rotate"]).succeeds();
 

@@ -114,6 +114,19 @@ impl Engine {
         kill(Pid::from_raw(self.pid().cast_signed()), signal).unwrap();
     }
 
+    /// Returns once every thread has stopped, which they do some time after the signal.
+    pub fn suspend(&self) {
+        self.signal(Signal::SIGSTOP);
+        let is_stopped = |thread: fs::DirEntry| {
+            let status = fs::read_to_string(thread.path().join("status"));
+            status.is_ok_and(|text| text.contains("T (stopped)"))
+        };
+        eventually("the engine is suspended", || {
+            let threads = fs::read_dir(format!("/proc/{}/task", self.pid())).unwrap();
+            threads.flatten().all(is_stopped)
+        });
+    }
+
     /// Sets the largest file that it may write: `1` makes its store fail, and `unlimited` mends it.
     #[track_caller]
     pub fn limit_file_size(&self, size: &str) {

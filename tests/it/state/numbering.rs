@@ -39,8 +39,9 @@ impl Drop for Ends<'_> {
 }
 
 fn keep_sending(port: u16, accepted: &AtomicUsize, is_over: &AtomicBool) {
-    while !is_over.load(Ordering::SeqCst) {
-        let ack = MllpClient::try_connect(port).and_then(|mut client| client.try_send(adt("M")));
+    for number in (0..).take_while(|_| !is_over.load(Ordering::SeqCst)) {
+        let message = adt(&format!("M{port}-{number}"));
+        let ack = MllpClient::try_connect(port).and_then(|mut client| client.try_send(message));
         accepted.fetch_add(
             usize::from(ack.is_ok_and(|it| it.code == "AA")),
             Ordering::SeqCst,
@@ -80,6 +81,8 @@ fn number_across_kills(project: Project, nodes: &[Node], kills: usize) {
     });
     let session = project.session();
     eventually_eq(|| session.count("messages WHERE state <> 'delivered'"), 0);
+    // No killed engine has left a place in the line for state.
+    assert_eq!(session.count("state_turns"), 0);
     let stored = session.count("messages") as usize;
     assert!(stored >= accepted.into_inner());
     assert_numbered(&labs, stored);
