@@ -172,7 +172,7 @@ impl Site {
 /// Adds up a count over the destinations in the compact JSON of `/health`.
 fn sum_of(key: &str, health: &str) -> usize {
     let lists = health.split("\"destinations\":[").skip(1);
-    let lists: String = lists.filter_map(|rest| rest.split(']').next()).collect();
+    let lists: String = lists.filter_map(|rest| rest.split("}]").next()).collect();
     let key = format!("\"{key}\":");
     let number = |rest: &str| rest.split([',', '}']).next()?.parse::<usize>().ok();
     lists.split(&key).skip(1).filter_map(number).sum()
