@@ -7,7 +7,9 @@ use libfuzzer_sys::fuzz_target;
 use pathways_fuzz::format::hl7::ack::Reply;
 use pathways_fuzz::format::hl7::time::Time;
 use pathways_fuzz::format::hl7::{Error, Header, Message, Path, with_cr_endings};
-use pathways_fuzz::format::{self, Acknowledge, Body, Charset, Document, Outcome, Reading, Verdict};
+use pathways_fuzz::format::{
+    self, Acknowledge, Body, Charset, Document, Outcome, Reading, Verdict,
+};
 use pathways_fuzz::model::{AckCode, Format};
 use pathways_fuzz::{argument, payload};
 
