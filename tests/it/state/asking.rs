@@ -36,7 +36,7 @@ fn outage_holds_messages_in_order_and_only_the_first_keeps_asking() {
     site.send(&numbered("M", 300)[1..]);
     let asked = site.index.requests();
     assert!(asked.iter().all(|request| request.target == "/M1"));
-    assert_eq!(site.count("messages WHERE state = 'received'"), 300);
+    eventually_eq(|| site.count("messages WHERE state = 'received'"), 300);
 
     site.index_is(Index::Answers("old"));
     assert_eq!(site.values(300), numbered("old-M", 300));
