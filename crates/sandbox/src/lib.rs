@@ -13,6 +13,7 @@ mod errors;
 mod guest;
 mod host;
 mod image;
+mod library;
 mod prelude;
 mod random;
 mod reader;

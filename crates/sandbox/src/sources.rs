@@ -10,6 +10,8 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use crate::errors::Place;
+use crate::library;
+use crate::prelude::PREFIX;
 use crate::reader::{self, Module, Resource};
 
 const IMPORTABLE: [&str; 5] = ["ts", "js", "json", "mts", "mjs"];
@@ -112,6 +114,9 @@ impl Sources {
     /// Reads the module that `from` imports as `specifier`, and returns its name.
     pub(crate) fn import(&mut self, from: &str, specifier: &str) -> Result<String, String> {
         let refuse = |reason: &str| format!("{from}: cannot import \"{specifier}\": {reason}");
+        if let Some(name) = specifier.strip_prefix(PREFIX) {
+            return library::entry(name).map_err(|reason| refuse(&reason));
+        }
         if !specifier.starts_with("./") && !specifier.starts_with("../") {
             return Err(refuse(
                 "a script imports only files of the project, by a path that starts with ./ or ../",

@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use super::files::Place;
 use super::{Files, Thrown};
-use crate::prelude;
 use crate::reader::{Usage, Wording};
+use crate::{library, prelude};
 use pathways_format::hl7;
 
 pub const HIDDEN: &str = "…";
@@ -91,7 +91,8 @@ fn is_field_path(text: &str) -> bool {
 
 fn from_prelude(thrown: &Thrown<'_>) -> Option<String> {
     let made = format!("Error(\"{}\")", thrown.message);
-    let is_ours = prelude::sources().any(|source| source.contains(&made));
+    let mut sources = prelude::sources().chain(library::sources());
+    let is_ours = sources.any(|source| source.contains(&made));
     is_ours.then(|| thrown.message.to_owned())
 }
 

@@ -1,4 +1,4 @@
-//! Gives the interpreter its modules: the prelude, and while a script is loaded, its files.
+//! Gives the interpreter its modules: the prelude, and while a script is loaded, its files and libraries.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use super::UNKNOWN;
 use crate::abi::{Answer, Arguments, Reply};
 use crate::budget::Budget;
 use crate::errors::Files;
+use crate::library;
 use crate::prelude::{self, PREFIX};
 use crate::sources::Sources;
 use pathways_model::{Fault, Stage};
@@ -35,10 +36,10 @@ impl Modules {
 
     /// Besides its own modules, the prelude imports only the script.
     fn resolve(&mut self, from: &str, specifier: &str, budget: &mut Budget) -> Answer<String> {
-        if from.starts_with(PREFIX) {
-            return Ok(match specifier.strip_prefix("./") {
-                Some(name) => format!("{PREFIX}{name}"),
-                None => self.files.entry.clone(),
+        if let Some(from) = from.strip_prefix(PREFIX) {
+            return Ok(match specifier.starts_with('.') {
+                true => library::resolve(from, specifier),
+                false => self.files.entry.clone(),
             });
         }
         let sources = self.sources.as_mut().ok_or(
@@ -50,8 +51,8 @@ impl Modules {
 
     fn source(&mut self, name: &str) -> Answer<String> {
         if let Some(name) = name.strip_prefix(PREFIX) {
-            let source = prelude::source(name).ok_or("there is no such module")?;
-            return Ok(source.to_owned());
+            let source = prelude::source(name).or_else(|| library::source(name));
+            return Ok(source.ok_or("there is no such module")?.to_owned());
         }
         let sources = self.sources.as_ref();
         let module = sources.and_then(|sources| sources.script(name));

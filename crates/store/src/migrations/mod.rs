@@ -5,6 +5,8 @@
 
 #[path = "0003/mod.rs"]
 mod format_3;
+#[path = "0004/mod.rs"]
+mod format_4;
 #[path = "0002_seal_accounts.rs"]
 mod seal_accounts;
 pub mod setup;
@@ -20,7 +22,11 @@ use crate::sql::{Dialect, Sql, params};
 use crate::{Store, Transaction};
 
 /// The first makes format 2. A released migration is never changed.
-const MIGRATIONS: &[Migration] = &[seal_accounts::MIGRATION, format_3::MIGRATION];
+const MIGRATIONS: &[Migration] = &[
+    seal_accounts::MIGRATION,
+    format_3::MIGRATION,
+    format_4::MIGRATION,
+];
 
 /// The format that this version reads and writes.
 pub const FORMAT: i64 = 1 + MIGRATIONS.len() as i64;

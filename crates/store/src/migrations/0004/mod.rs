@@ -1,0 +1,10 @@
+//! Format 4 keeps what operators need to repair a feed: revisions, corrections and batches.
+
+mod corrections;
+
+use super::Migration;
+
+pub const MIGRATION: Migration = Migration {
+    does: "adding revisions, corrections and batches",
+    parts: &[corrections::STEPS],
+};
