@@ -159,8 +159,11 @@ interface Output {
   readonly options: OutputOptions;
 }
 
-/** Sends an output to named destinations only, or labels it. Return what this gives. */
-declare function output(body: OutputBody, options?: OutputOptions): Output;
+/**
+ * Sends an output to named destinations only, or labels it. Return what this gives.
+ * An `Error` in place of the body fails the delivery to those destinations, and to no others.
+ */
+declare function output(body: OutputBody | Error, options?: OutputOptions): Output;
 
 /**
  * A number that is written with just these digits: `decimal("1.50")` goes out as `1.50`.

@@ -21,7 +21,7 @@ const HOOKS: &str = "src/guest/hooks.h";
 const STACK_SIZE: usize = (6 << 20) + (128 << 10);
 
 /// Where QuickJS calls the functions of `hooks.h`: text that it has once, and what replaces that.
-const PATCHES: [(&str, &str); 12] = [
+const PATCHES: [(&str, &str); 13] = [
     (
         "#include \"dtoa.h\"\n",
         "#include \"dtoa.h\"\n#include \"hooks.h\"\n",
@@ -83,6 +83,12 @@ const PATCHES: [(&str, &str); 12] = [
     (
         "JS_ToBigIntCtorFree(JSContext *ctx, JSValue val)\n{",
         "JS_ToBigIntCtorFree(JSContext *ctx, JSValue val) { val = number_for_bigint(ctx, val);",
+    ),
+    // A module that starts with "use mirth" is not strict, since Mirth's scripts never were
+    (
+        "is_strict_mode = true;\n        }\n    }\n    fd = js_new_function_def(",
+        "is_strict_mode = strncmp(input, \"\\\"use mirth\\\"\", 11) != 0; } }
+        fd = js_new_function_def(",
     ),
     // Every error that the interpreter throws
     (

@@ -69,7 +69,7 @@ fn json_payload(text: &str) -> Payload {
 pub fn verdict(outputs: &[Produced]) -> Result<Option<ReplyVerdict>, Fault> {
     let verdict = match outputs {
         [] => return Ok(None),
-        [only] => serde_json::from_slice(&only.payload.content).ok(),
+        [only] => serde_json::from_slice(&only.payload.clone()?.content).ok(),
         _ => None,
     };
     verdict.map(Some).ok_or_else(|| {

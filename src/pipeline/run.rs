@@ -11,7 +11,8 @@ use crate::config::Destination;
 use pathways_format::{Document, Reading, properties};
 use pathways_model::record::Caller;
 use pathways_model::{
-    Fault, InputKind, Message, Output, Planned, Private, Routed, SkipReason, Skipped, WaitsFor,
+    Fault, InputKind, Message, Meta, Output, Payload, Planned, Private, Routed, SkipReason,
+    Skipped, WaitsFor,
 };
 use pathways_sandbox::{Produced, invalid_output};
 
@@ -28,7 +29,7 @@ pub struct Run<'a> {
 
 /// An output, and the destinations that it is for; `None` is all of them.
 struct Addressed {
-    output: Output,
+    output: Result<Output, Fault>,
     to: Option<Vec<String>>,
 }
 
@@ -72,7 +73,7 @@ impl<'a> Run<'a> {
             let waits_for = self.waits_for(destination, stage, &outputs);
             let made = match waits_for.as_ref().is_some_and(|it| it.input.is_some()) {
                 true => inputs_for(destination, &outputs)
-                    .map(|inputs| inputs.into_iter().cloned().map(Ok).collect()),
+                    .map(|inputs| inputs.into_iter().cloned().collect()),
                 false => self.outputs_for(destination, stage, &outputs),
             };
             match made {
@@ -152,7 +153,10 @@ impl<'a> Run<'a> {
             meta: self.message.meta.clone(),
             event: Private(self.message.meta.get(EVENT).cloned()),
         };
-        Addressed { output, to: None }
+        Addressed {
+            output: Ok(output),
+            to: None,
+        }
     }
 
     /// What a destination gets of the channel's outputs, or why that is nothing.
@@ -163,8 +167,9 @@ impl<'a> Run<'a> {
         outputs: &[Addressed],
     ) -> Result<Vec<Result<Output, Fault>>, SkipReason> {
         let inputs = inputs_for(destination, outputs)?.into_iter().zip(0..);
-        let made = inputs.flat_map(|(input, place)| {
-            self.transform_for(destination, stage, (input, self.input_kind()), place)
+        let made = inputs.flat_map(|(input, place)| match input {
+            Ok(input) => self.transform_for(destination, stage, (input, self.input_kind()), place),
+            Err(fault) => vec![Err(fault.clone())],
         });
         granted(destination, made)
     }
@@ -195,7 +200,7 @@ impl<'a> Run<'a> {
         match self.call(Caller::Destination { name, place }, stage, input) {
             Ok(outputs) => {
                 let own = outputs.into_iter().filter(|made| made.is_for(destination));
-                own.map(|made| Ok(made.output)).collect()
+                own.map(|made| made.output).collect()
             }
             Err(fault) => vec![Err(fault)],
         }
@@ -213,23 +218,30 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// Checks that an output is what its format says, and settles its event.
     fn accept(&self, Produced { payload, to, meta }: Produced) -> Result<Addressed, Fault> {
+        let output = match payload {
+            Ok(payload) => Ok(self.checked(&payload, meta)?),
+            Err(fault) => Err(fault),
+        };
+        Ok(Addressed { output, to })
+    }
+
+    /// Checks that an output is what its format says, and settles its event.
+    fn checked(&self, payload: &Payload, meta: Meta) -> Result<Output, Fault> {
         let format = payload.format;
         let mut own_event = None;
         if properties(format).has_events {
-            let document = Document::read(&payload, &Reading::of(format)).map_err(|fault| {
+            let document = Document::read(payload, &Reading::of(format)).map_err(|fault| {
                 invalid_output(format!("an output is not {format}: {}", fault.reason()))
             })?;
             own_event = document.event();
         }
         let event = meta.get(EVENT).cloned().or(own_event);
-        let output = Output {
-            payload: as_output(&payload, &Reading::of(format)),
+        Ok(Output {
+            payload: as_output(payload, &Reading::of(format)),
             event: Private(event.or_else(|| self.received_event())),
             meta: Private(meta),
-        };
-        Ok(Addressed { output, to })
+        })
     }
 
     fn received_event(&self) -> Option<String> {
@@ -242,7 +254,7 @@ impl<'a> Run<'a> {
 fn inputs_for<'a>(
     destination: &Destination,
     outputs: &'a [Addressed],
-) -> Result<Vec<&'a Output>, SkipReason> {
+) -> Result<Vec<&'a Result<Output, Fault>>, SkipReason> {
     let routed = outputs.iter().filter(|output| output.is_for(destination));
     unless_empty(routed.map(|routed| &routed.output), SkipReason::NotRouted)
 }

@@ -69,7 +69,8 @@ pub struct Call<'a> {
 
 /// One output, as a transform gave it.
 pub struct Produced {
-    pub payload: Payload,
+    /// A fault fails the delivery to each of its destinations.
+    pub payload: Result<Payload, Fault>,
     /// The destinations that it is for; `None` is all of them.
     pub to: Option<Vec<String>>,
     pub meta: Meta,

@@ -48,7 +48,7 @@ const ADVICE: [(&str, &str); 4] = [
 const SEALED_REASON: &str = "the error's text may quote the message, so only \
     `pathways messages show ID --content` shows it";
 
-const MAX_DETAIL_LENGTH: usize = 16 * 1024;
+pub const MAX_DETAIL_LENGTH: usize = 16 * 1024;
 
 /// The parts of an error. A value that is no error has only a message.
 pub struct Thrown<'a> {

@@ -152,21 +152,26 @@ impl Host {
             }
             "fail" => {
                 self.note_time_if_waiting();
-                let thrown = Thrown {
-                    name: arguments.text()?,
-                    message: arguments.text()?,
-                    stack: arguments.text()?,
-                    interpreter_format: arguments.text()?,
-                    refusal: self.last_refusal.as_deref(),
-                };
-                let files = &self.modules.files;
-                Err(Refusal::Fault(match self.modules.sources {
-                    Some(_) => thrown.into_load_fault(files),
-                    None => thrown.into_fault(files),
-                }))
+                Err(Refusal::Fault(self.thrown(&mut arguments)?))
             }
             _ => Err(UNKNOWN.into()),
         }
+    }
+
+    /// The fault for an error of the script, which is given in its parts.
+    fn thrown(&self, arguments: &mut Arguments<'_>) -> Answer<Fault> {
+        let thrown = Thrown {
+            name: arguments.text()?,
+            message: arguments.text()?,
+            stack: arguments.text()?,
+            interpreter_format: arguments.text()?,
+            refusal: self.last_refusal.as_deref(),
+        };
+        let files = &self.modules.files;
+        Ok(match self.modules.sources {
+            Some(_) => thrown.into_load_fault(files),
+            None => thrown.into_fault(files),
+        })
     }
 
     fn answer_random(&mut self, name: &str, mut arguments: Arguments<'_>) -> Answer {

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::{Host, UNKNOWN, unreadable};
 use crate::abi::{Answer, Arguments, Reply};
 use crate::budget::Budget;
+use crate::errors::MAX_DETAIL_LENGTH;
 use crate::{Produced, cost, invalid_output};
 use pathways_format::{ScriptClass, properties, recognised};
 use pathways_model::{Content, Fault, Format, Meta, Payload};
@@ -27,17 +28,27 @@ impl Host {
         let labels = self.input.label_bytes + written.map_or(0, cost::of_json_tree);
         self.budget.hold(labels + cost::OUTPUT)?;
         let options = written.map(read_options).transpose()?.unwrap_or_default();
-        let payload = self.payload(kind, options.format, &mut arguments)?;
-        self.budget.hold(payload.content.len())?;
-        // The pipeline reads each output again, to check that it is what its format says.
-        self.budget
-            .afford(cost::of_reading(&payload.content, payload.format))?;
+        let payload = match kind {
+            "error" => Err(self.thrown(&mut arguments)?),
+            _ => Ok(self.payload(kind, options.format, &mut arguments)?),
+        };
+        self.count(&payload)?;
         self.outputs.push(Produced {
             payload,
             to: options.to,
             meta: options.meta,
         });
         Ok(Reply::Nothing)
+    }
+
+    fn count(&mut self, output: &Result<Payload, Fault>) -> Result<(), Fault> {
+        let Ok(payload) = output else {
+            return self.budget.hold(MAX_DETAIL_LENGTH);
+        };
+        self.budget.hold(payload.content.len())?;
+        // The pipeline reads each output again, to check that it is what its format says.
+        self.budget
+            .afford(cost::of_reading(&payload.content, payload.format))
     }
 
     pub(super) fn payload(

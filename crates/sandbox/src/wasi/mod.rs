@@ -167,7 +167,7 @@ fn outputs(
             payload.charset = Some(reading.charset(&payload)?.name().to_owned());
         }
         Ok(Produced {
-            payload,
+            payload: Ok(payload),
             to: None,
             meta: Meta::new(),
         })

@@ -8,7 +8,7 @@ import { RESPONSE, handOver } from "./outputs.js";
  * @param {string} kind
  * @param {object} fields
  */
-function request(kind, fields) {
+export function request(kind, fields) {
   return host("request.json", JSON.stringify({ [kind]: fields }, refuseCollections));
 }
 

@@ -3,7 +3,7 @@
 import { asBytes } from "./encoding.js";
 import { Hl7Part } from "./hl7-parts.js";
 import { Hl7Message } from "./hl7.js";
-import { host } from "./host.js";
+import { host, lastErrorFormat } from "./host.js";
 import { numbersAsText } from "./numbers.js";
 import { XmlElement, shapeOf } from "./xml.js";
 
@@ -68,7 +68,19 @@ function emitItem(item) {
  */
 function emitOne(body, given) {
   if (body === null || body === undefined) return;
+  if (given && body instanceof Error) return emitError(body, given);
   handOver(OUTPUT, body, given);
+}
+
+/**
+ * Fails the delivery to each destination that the output is for.
+ * @param {Error} error
+ * @param {OutputOptions} given
+ */
+function emitError(error, given) {
+  const parts = [error.name, error.message, error.stack ?? ""];
+  const texts = parts.map((part) => String(part).toWellFormed());
+  host("output.error", JSON.stringify(given), ...texts, lastErrorFormat());
 }
 
 /**

@@ -1,0 +1,7 @@
+//! Turns Mirth Connect's exports into a Pathways project.
+//!
+//! An imported channel gives the bytes that Mirth gave, or the import names the line that it could
+//! not carry over. No imported code is run here.
+
+pub mod finding;
+pub mod xml;
