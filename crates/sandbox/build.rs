@@ -21,7 +21,7 @@ const HOOKS: &str = "src/guest/hooks.h";
 const STACK_SIZE: usize = (6 << 20) + (128 << 10);
 
 /// Where QuickJS calls the functions of `hooks.h`: text that it has once, and what replaces that.
-const PATCHES: [(&str, &str); 13] = [
+const PATCHES: [(&str, &str); 14] = [
     (
         "#include \"dtoa.h\"\n",
         "#include \"dtoa.h\"\n#include \"hooks.h\"\n",
@@ -89,6 +89,11 @@ const PATCHES: [(&str, &str); 13] = [
         "is_strict_mode = true;\n        }\n    }\n    fd = js_new_function_def(",
         "is_strict_mode = strncmp(input, \"\\\"use mirth\\\"\", 11) != 0; } }
         fd = js_new_function_def(",
+    ),
+    // Only its functions stay so: a module's own code tells by a strict `this` whether to run.
+    (
+        "err = js_parse_program(s);",
+        "err = js_parse_program(s); fd->is_strict_mode |= s->is_module;",
     ),
     // Every error that the interpreter throws
     (
