@@ -63,6 +63,10 @@ interface Context {
     readonly path?: string;
     readonly query?: Record<string, string>;
     readonly headers?: Record<string, string>;
+    /** If an operator made this message as a corrected copy, the id of the original. */
+    readonly correctionOf?: number;
+    /** The only destinations that such a copy is for, if it is not for all. */
+    readonly onlyTo?: string[];
   };
   /**
    * Asks one of the `lookups` of the settings. The answer is recorded, and a replay gets the same.

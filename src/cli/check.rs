@@ -1,12 +1,13 @@
 //! `pathways check`: every fault in the settings, scripts and tables, without opening a port or the database.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::output::{counted, note};
 use super::{Context, Exit};
-use crate::config::{self, Channel, Finding, PROJECT_FILE};
+use crate::config::{self, Channel, ENVIRONMENTS_FOLDER, Finding, PROJECT_FILE};
 use crate::pipeline::{Pipeline, table_faults};
 
 #[derive(clap::Args)]
@@ -14,6 +15,18 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+
+    /// Check with environments/NAME.yaml laid over the settings; without a name, with each in turn
+    #[arg(long, value_name = "NAME", env = "PATHWAYS_ENV", num_args = 0..=1, default_missing_value = EACH)]
+    env: Option<String>,
+}
+
+const EACH: &str = "*";
+
+#[derive(Serialize)]
+struct EachReport {
+    ok: bool,
+    environments: BTreeMap<String, Report>,
 }
 
 #[derive(Serialize)]
@@ -34,28 +47,37 @@ struct Summary {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+    if args.env.as_deref() == Some(EACH) {
+        return check_each(args.strict, context);
+    }
     let report = examine(args.strict);
-    for fault in &report.faults {
-        note(format_args!("error: {fault}"));
-    }
-    for warning in &report.warnings {
-        note(format_args!("warning: {warning}"));
-    }
+    report.note_findings("");
     context.report(&report, report.text());
     Ok(if report.ok { Exit::Done } else { Exit::Config })
+}
+
+fn check_each(strict: bool, context: &Context) -> anyhow::Result<Exit> {
+    let (mut environments, mut lines) = (BTreeMap::new(), Vec::new());
+    for name in config::environment_names() {
+        config::choose_environment(Some(name.clone()));
+        let report = examine(strict);
+        report.note_findings(&format!(" in {name}"));
+        lines.push(format!("{name}: {}", report.verdict()));
+        environments.insert(name, report);
+    }
+    let none =
+        format!("there is no environment to check; each is a file {ENVIRONMENTS_FOLDER}/NAME.yaml");
+    anyhow::ensure!(!environments.is_empty(), Exit::Config.because(none));
+    let ok = environments.values().all(|report| report.ok);
+    context.report(&EachReport { ok, environments }, lines.join("\n"));
+    Ok(if ok { Exit::Done } else { Exit::Config })
 }
 
 fn examine(strict: bool) -> Report {
     // The channels are worth checking even when the project's own file is broken.
     let (project, mut faults) = match config::load_whole_project() {
         Ok(project) => (project, Vec::new()),
-        Err(faults) => {
-            let without_settings = config::ProjectSettings {
-                lookups: config::lookups_despite_faults().unwrap_or_default(),
-                ..Default::default()
-            };
-            (without_settings, faults.findings)
-        }
+        Err(faults) => (config::project_despite_faults(), faults.findings),
     };
     let channels = config::load_channels(&project);
     faults.extend(channels.faults().unwrap_or_default().findings);
@@ -109,14 +131,31 @@ impl Summary {
 }
 
 impl Report {
-    fn text(&self) -> String {
-        let warnings = counted(self.warnings.len(), "warning");
-        if !self.ok {
-            let faults = counted(self.faults.len(), "fault");
-            return format!("not ok: {faults}, {warnings}");
+    fn note_findings(&self, place: &str) {
+        for fault in &self.faults {
+            note(format_args!("error{place}: {fault}"));
         }
-        let lines: String = self.channels.iter().map(Summary::line).collect();
-        let channels = counted(self.channels.len(), "channel");
-        format!("{lines}ok: {channels}, {warnings}")
+        for warning in &self.warnings {
+            note(format_args!("warning{place}: {warning}"));
+        }
+    }
+
+    fn verdict(&self) -> String {
+        let warnings = counted(self.warnings.len(), "warning");
+        match self.ok {
+            true => format!(
+                "ok: {}, {warnings}",
+                counted(self.channels.len(), "channel")
+            ),
+            false => format!(
+                "not ok: {}, {warnings}",
+                counted(self.faults.len(), "fault")
+            ),
+        }
+    }
+
+    fn text(&self) -> String {
+        let sound = self.channels.iter().filter(|_| self.ok);
+        sound.map(Summary::line).chain([self.verdict()]).collect()
     }
 }

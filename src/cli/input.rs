@@ -19,7 +19,8 @@ pub fn messages(file: &Path, reading: &Reading) -> anyhow::Result<Vec<Part>> {
     Ok(parts)
 }
 
-fn read(file: &Path) -> anyhow::Result<Vec<u8>> {
+/// The bytes of a file, or of stdin for `-`.
+pub fn read(file: &Path) -> anyhow::Result<Vec<u8>> {
     if file == Path::new(STDIN) {
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes)?;

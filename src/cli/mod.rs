@@ -33,6 +33,16 @@ struct Cli {
     #[arg(long, global = true, value_name = "DIR", display_order = 100)]
     project: Option<PathBuf>,
 
+    /// Lay environments/NAME.yaml over the project's settings
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME",
+        env = "PATHWAYS_ENV",
+        display_order = 100
+    )]
+    env: Option<String>,
+
     /// Print one JSON document on stdout, and everything else on stderr
     #[arg(long, global = true, display_order = 101)]
     json: bool,
@@ -140,6 +150,7 @@ fn run(cli: Cli) -> Exit {
         // If this fails, so does entering it, which says why.
         let _ = fs::create_dir_all(folder);
     }
+    crate::config::choose_environment(cli.env.filter(|name| !name.is_empty()));
     let entered = cli.project.map_or(Ok(()), |folder| context.enter(&folder));
     let ran = entered.and_then(|()| cli.command.run(&context));
     let error = match ran.and_then(|exit| output::ensure_written().map(|()| exit)) {

@@ -27,6 +27,10 @@ pub struct Args {
     /// Reload only on SIGHUP, not when a file is saved
     #[arg(long)]
     no_watch: bool,
+
+    /// Take over a database that has a backlog from another environment, as after renaming one
+    #[arg(long)]
+    change_env: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
@@ -42,7 +46,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let runtime = tokio::runtime::Runtime::new()?;
     let (reload, stop) = runtime.block_on(async { follow_signals() })?;
     let node = args.node.map_or_else(host_name, Ok)?;
-    let (engine, guard) = Engine::open(project, node)?;
+    let environment = project
+        .environment_name()
+        .map(|name| ("environment".to_owned(), name.to_owned()));
+    let (engine, guard) = Engine::open(project, node, args.change_env)?;
     let result = runtime.block_on(async {
         let listeners = CancellationToken::new();
         let _cancel_on_return = listeners.clone().drop_guard();
@@ -51,7 +58,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         let started = |channels: Vec<ChannelStart>| {
             let sample = channels.iter().find_map(|channel| channel.mllp_address);
             let channels = channels.into_iter().map(|it| (it.name, it.description));
-            let lines = Vec::from_iter(channels.chain(web_listeners));
+            let lines =
+                Vec::from_iter(environment.into_iter().chain(channels).chain(web_listeners));
             match logs_json {
                 true => log_start(&lines),
                 false => welcome(context, args.no_watch, &lines, sample),

@@ -30,6 +30,10 @@ fn text(status: &Status) -> String {
         true => "down: no engine is running; `pathways start` runs one".to_owned(),
         false => status.status.to_string(),
     };
+    let headline = match &status.environment {
+        Some(name) => format!("{headline}\nenvironment: {name}"),
+        None => headline,
+    };
     let channels = Table::of(&status.channels)
         .column("CHANNEL", |it| &it.name)
         .column("SOURCE", |it| it.source)

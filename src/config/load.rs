@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::channel::{Draft, WrittenChannel};
-use super::yaml::SettingsFile;
+use super::yaml::{SettingsFile, is_settings_file};
 use super::{Channel, Faults, Finding, PortOwners, ProjectSettings, checks, links, lookup_checks};
 use pathways_model::QueueName;
 
 pub const CHANNELS_FOLDER: &str = "channels";
-/// Stands in [`Channels::broken`] for all channels, when their folder cannot be read.
+/// Stands in [`Channels::broken`] for all channels, when their folder cannot be read, or
+/// the environment names one that is not there.
 const UNREADABLE_FOLDER: &str = "channels/";
 
 /// The keys that every destination has, and that have no meaning elsewhere in a channel.
@@ -87,7 +88,14 @@ fn load(
 ) -> Channels {
     let mut channels = Channels::default();
     let mut drafts = Vec::new();
-    for (name, paths) in channel_files(&mut channels) {
+    let files = channel_files(&mut channels);
+    if let Some(environment) = &project.environment
+        && let Err(faults) = environment.check_channels(&Vec::from_iter(files.keys().cloned()))
+    {
+        (channels.broken.entry(UNREADABLE_FOLDER.to_owned())).or_insert(faults);
+        return channels;
+    }
+    for (name, paths) in files {
         match draft(&name, &paths, project) {
             Ok(draft) => drafts.push(draft),
             Err(faults) => drop(channels.broken.insert(name, faults)),
@@ -130,13 +138,6 @@ fn has_what_scripts_need(channel: &Channel, project: &ProjectSettings) -> Result
     }
 }
 
-/// Whether a file in the channels folder is a channel, and not an editor's lock or backup.
-fn is_channel_file(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    (extension == "yaml" || extension == "yml") && !name.starts_with(['.', '#', '~'])
-}
-
 /// The files of each channel. Notes what cannot be read, and what looks like a channel but is not.
 fn channel_files(channels: &mut Channels) -> BTreeMap<String, Vec<PathBuf>> {
     let mut files: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
@@ -148,15 +149,15 @@ fn channel_files(channels: &mut Channels) -> BTreeMap<String, Vec<PathBuf>> {
     });
     for path in paths {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let ignored = if is_channel_file(&path) {
+        let ignored = if is_settings_file(&path) {
             files.entry(stem.into_owned()).or_default().push(path);
             continue;
         } else if path.extension().is_some_and(|end| end == "txt")
-            && is_channel_file(Path::new(&*stem))
+            && is_settings_file(Path::new(&*stem))
         {
             "is not read; remove the .txt from its name"
         } else if !stem.starts_with('.')
-            && list(&path).is_ok_and(|inner| inner.iter().any(|file| is_channel_file(file)))
+            && list(&path).is_ok_and(|inner| inner.iter().any(|file| is_settings_file(file)))
         {
             "is not read; channel files belong directly in channels/"
         } else {
@@ -187,7 +188,8 @@ fn draft(name: &str, paths: &[PathBuf], project: &ProjectSettings) -> Result<Dra
         let text = format!("{} names the same channel; remove one", second.display());
         return Err(Finding::new(first, None, text).into());
     }
-    let loaded = SettingsFile::load::<WrittenChannel>(&paths[0], &[]);
+    let overlay = (project.environment.as_ref()).and_then(|it| it.channels.get(name));
+    let loaded = SettingsFile::load::<WrittenChannel>(&paths[0], overlay, &[]);
     let (mut file, mut written) = loaded.map_err(explain_misplaced_keys)?;
     lookup_checks::check(&mut written.lookups, &mut file);
     let channel = written.resolve(name, &file, project);

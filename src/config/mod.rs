@@ -6,6 +6,7 @@ mod channel;
 mod checks;
 mod destination;
 mod duplicates;
+mod environment;
 mod faults;
 mod links;
 mod load;
@@ -21,6 +22,7 @@ pub use alerts::{AlertRule, AlertSettings, Recipient};
 pub use channel::{Channel, Responder};
 pub use destination::{Destination, Grant};
 pub use duplicates::{DuplicateKey, Duplicates};
+pub use environment::{ENVIRONMENTS_FOLDER, Environment, choose_environment, environment_names};
 pub use faults::{Faults, Finding, suggestion};
 pub use links::PortOwners;
 pub use load::{
@@ -28,7 +30,7 @@ pub use load::{
 };
 pub use lookup::Lookup;
 pub use project::*;
-pub use project_file::{load_project, load_whole_project, lookups_despite_faults};
+pub use project_file::{load_project, load_whole_project, project_despite_faults};
 pub use schema::{channel_schema, project_schema};
 
 /// What a transform finds in `context.vars`.

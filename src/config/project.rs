@@ -1,14 +1,14 @@
 //! `pathways.yaml`: what holds for the whole project.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
 use super::lookup::WrittenLookups;
-use super::{AlertSettings, Faults, Finding, Vars};
+use super::{AlertSettings, Environment, Faults, Finding, Vars};
 use pathways_format::Charset;
 use pathways_model::{ContentPolicy, Listen, Secret, Span, StoragePolicy};
 use pathways_tls::{ClientSettings, ServerSettings};
@@ -39,6 +39,9 @@ pub struct ProjectSettings {
     pub tables: TableSettings,
     /// Values for transforms, in `context.vars`. A channel's and a destination's override these.
     pub vars: Vars,
+    /// The environment that is laid over this file.
+    #[serde(skip)]
+    pub environment: Option<Environment>,
     /// This file, and what it brings in with `${file:…}`.
     #[serde(skip)]
     pub files: Vec<PathBuf>,
@@ -50,6 +53,15 @@ pub struct ProjectSettings {
 }
 
 impl ProjectSettings {
+    pub fn environment_name(&self) -> Option<&str> {
+        self.environment.as_ref().map(|it| it.name.as_str())
+    }
+
+    /// The file that has the last word on these settings.
+    pub fn last_file(&self) -> &Path {
+        (self.environment.as_ref()).map_or(Path::new(PROJECT_FILE), |it| &it.project.path)
+    }
+
     /// The faults of the sections that were left out, if there are any.
     pub fn faults(&self) -> Option<Faults> {
         (!self.left_out.is_empty()).then(|| self.left_out.values().cloned().collect())

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::lookup::WrittenLookups;
 use super::project::{AdminSettings, HealthSettings, ProjectSettings, StorageSettings};
 use super::yaml::SettingsFile;
-use super::{Faults, Finding, PROJECT_FILE, lookup_checks};
+use super::{Environment, Faults, Finding, PROJECT_FILE, lookup_checks};
 use pathways_model::{Listen, Span};
 use pathways_store::queues;
 use pathways_tls::{ClientSettings, ServerSettings};
@@ -47,12 +47,33 @@ pub fn load_project() -> Result<ProjectSettings, Faults> {
 
 /// The look-ups, if their keys can be read. A secret that one lacks then keeps neither the others
 /// from being asked, nor its own recorded answers from being replayed.
-pub fn lookups_despite_faults() -> Option<WrittenLookups> {
+fn lookups_despite_faults() -> Option<WrittenLookups> {
     let others = Vec::from_iter(OPTIONAL_SECTIONS.into_iter().filter(|it| *it != "lookups"));
-    let loaded = SettingsFile::load::<ProjectSettings>(project_file().ok()?, &others);
-    let (mut file, mut project) = loaded.ok()?;
+    let (mut file, mut project) = read(&others).ok()?;
     check_lookups(&mut project.lookups, &mut file);
     Some(project.lookups)
+}
+
+/// As much as it takes to check the channels of a project whose own file is broken.
+pub fn project_despite_faults() -> ProjectSettings {
+    ProjectSettings {
+        lookups: lookups_despite_faults().unwrap_or_default(),
+        environment: Environment::chosen().ok().flatten(),
+        ..Default::default()
+    }
+}
+
+fn read(left_out: &[&str]) -> Result<(SettingsFile, ProjectSettings), Faults> {
+    let (path, environment) = (project_file()?, Environment::chosen()?);
+    let overlay = environment.as_ref().map(|it| &it.project);
+    let (file, project) = SettingsFile::load(path, overlay, left_out)?;
+    Ok((
+        file,
+        ProjectSettings {
+            environment,
+            ..project
+        },
+    ))
 }
 
 fn check_lookups(lookups: &mut WrittenLookups, file: &mut SettingsFile) {
@@ -66,8 +87,7 @@ pub fn load_whole_project() -> Result<ProjectSettings, Faults> {
 }
 
 fn load_without(sections: &[&str]) -> Result<ProjectSettings, Faults> {
-    let path = project_file()?;
-    let (mut file, mut project) = SettingsFile::load::<ProjectSettings>(path, sections)?;
+    let (mut file, mut project) = read(sections)?;
     check_storage(&project.storage, &mut file);
     if project.encryption.key_file.is_some() && project.encryption.keys.is_some() {
         file.fault("encryption", "give `keyFile` or `keys`, not both");

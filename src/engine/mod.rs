@@ -40,6 +40,7 @@ pub use state::EngineState;
 use supervisor::{Loaded, Supervisor};
 
 use crate::config::ProjectSettings;
+use crate::operations::environment;
 use crate::operations::operator::{Operator, open_store};
 use pathways_model::{Listen, Panicked};
 use pathways_store::{EngineLock, Store, Writer};
@@ -79,13 +80,18 @@ impl EngineGuard {
 
 impl Engine {
     /// A channel with faults does not stop the engine. That channel starts once it is fixed.
-    pub fn open(project: ProjectSettings, node: String) -> Result<(Self, EngineGuard)> {
+    pub fn open(
+        project: ProjectSettings,
+        node: String,
+        may_change_environment: bool,
+    ) -> Result<(Self, EngineGuard)> {
         memory::return_large_blocks();
         let loaded = Loaded::first(Arc::new(project))?;
         let store = open_store(&loaded.project)?;
         let lock = store.lock_for_node(&node)?;
-        let (writer, thread) = Writer::start(store.clone())?;
-        let operator = Operator::local(store, loaded.project.clone());
+        let operator = Operator::local(store.clone(), loaded.project.clone());
+        environment::adopt_store(&operator, &node, may_change_environment)?;
+        let (writer, thread) = Writer::start(store)?;
         let engine = Self {
             engine: Arc::new(EngineState::new(node, operator, writer)),
             loaded,

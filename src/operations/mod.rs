@@ -8,6 +8,7 @@ pub mod catalog;
 pub mod channels;
 pub mod deliveries;
 pub mod destinations;
+pub mod environment;
 pub mod failures;
 pub mod lookups;
 pub mod messages;

@@ -3,7 +3,7 @@
 //! This is the sandbox's only caller. The engine, a replay and `try` all come through here, and
 //! nothing here stores or sends.
 
-mod charset;
+pub mod charset;
 pub mod grant;
 mod inspect;
 mod replies;

@@ -72,6 +72,7 @@ impl<'a> Run<'a> {
             let stage = scripts.transform.as_ref();
             let waits_for = self.waits_for(destination, stage, &outputs);
             let made = match waits_for.as_ref().is_some_and(|it| it.input.is_some()) {
+                _ if self.leaves_out(destination) => Err(SkipReason::LeftOut),
                 true => inputs_for(destination, &outputs)
                     .map(|inputs| inputs.into_iter().cloned().collect()),
                 false => self.outputs_for(destination, stage, &outputs),
@@ -86,6 +87,11 @@ impl<'a> Run<'a> {
         }
         check_host(&routed.deliveries)?;
         Ok(routed)
+    }
+
+    fn leaves_out(&self, destination: &Destination) -> bool {
+        let only_to = self.message.origin.only_to.as_ref();
+        only_to.is_some_and(|names| !names.contains(&destination.name))
     }
 
     /// What a destination gets of the inputs that waited for its parents, or why that is nothing.

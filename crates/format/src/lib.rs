@@ -5,6 +5,7 @@
 mod charset;
 mod differences;
 mod document;
+mod editing;
 mod formats;
 mod part;
 mod path;
@@ -17,6 +18,7 @@ mod text;
 pub use charset::Charset;
 pub use differences::{Difference, differences};
 pub use document::{Document, comparable, in_lines, is_acknowledgement, may_hold_several, split};
+pub use editing::{as_edited, for_editing};
 pub use formats::csv::CsvSettings;
 pub use formats::json::{check_json_keys, explain_json};
 pub use formats::*;

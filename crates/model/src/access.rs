@@ -33,6 +33,7 @@ scopes! {
     EventsRead = "events:read" from Operator,
     AuditRead = "audit:read" from Operator,
     DeliveriesWrite = "deliveries:write" from Operator,
+    MessagesWrite = "messages:write" from Operator,
     ChannelsWrite = "channels:write" from Operator,
     StateWrite = "state:write" from Operator,
     GrantsWrite = "grants:write" from Admin,

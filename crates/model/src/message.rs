@@ -77,6 +77,12 @@ pub struct Origin {
     pub query: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub headers: Option<BTreeMap<String, String>>,
+    /// The message of which an operator made this corrected copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correction_of: Option<MessageId>,
+    /// The only destinations that this copy is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only_to: Option<Vec<String>>,
 }
 
 /// The random value stored with a message, from which its event ids and random numbers follow.

@@ -22,4 +22,6 @@ pub enum SkipReason {
     NotGranted,
     /// A destination in its `after` was given nothing.
     ParentSkipped,
+    /// The message is a corrected copy for other destinations.
+    LeftOut,
 }

@@ -9,6 +9,7 @@ pub mod batch;
 mod counts;
 mod database;
 pub mod deliveries;
+mod environment;
 pub mod failures;
 pub mod jobs;
 mod journal;

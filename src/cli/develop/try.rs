@@ -63,6 +63,7 @@ fn text(trials: &[Trial]) -> String {
                 SkipReason::NotRouted => "every output names other destinations",
                 SkipReason::NotGranted => "its grant does not list this event",
                 SkipReason::ParentSkipped => "a destination in its `after` is given nothing",
+                SkipReason::LeftOut => "the corrected copy is only for other destinations",
             };
             let (destination, reason) = (&skipped.destination, skipped.reason);
             lines.push(format!("{destination}: skipped ({reason}): {why}"));

@@ -1,13 +1,12 @@
 //! The flags that operator commands share.
 
 use std::fmt::Display;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use crate::cli::Context;
-use crate::config;
-use crate::operations::operator::{Operator, Refusal, open_store};
+use crate::operations::environment;
+use crate::operations::operator::{Operator, Refusal};
 use crate::operations::page::DEFAULT_PAGE;
 use crate::operations::replay::Revisions;
 pub use pathways_model::moment;
@@ -30,8 +29,8 @@ impl Reason {
 
     /// Opens the project's database as the operating-system user.
     pub fn operator(self) -> Result<Operator> {
-        let project = Arc::new(config::load_project()?);
-        Ok(Operator::local(open_store(&project)?, project).with_reason(self.text()))
+        let (store, project) = environment::open_project()?;
+        Ok(Operator::local(store, project).with_reason(self.text()))
     }
 }
 

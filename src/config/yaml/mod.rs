@@ -1,6 +1,7 @@
 //! One settings file: read, with its `${…}` filled in, and the faults found in it, with their lines.
 
 mod error;
+mod overlay;
 mod parser;
 mod reader;
 #[cfg(test)]
@@ -17,6 +18,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Faults, Finding, suggestion};
 use error::Problem;
+pub use overlay::Overlay;
 use pathways_connector::Findings;
 use tree::Node;
 
@@ -25,9 +27,11 @@ pub type Keys<'a> = &'a str;
 
 pub struct SettingsFile {
     pub path: PathBuf,
+    /// The file whose keys are laid over it.
+    overlay_path: Option<PathBuf>,
     /// Itself, and what it brings in with `${file:…}`.
     pub files: Vec<PathBuf>,
-    /// Of the text as it is written, so it tells nothing of what `${…}` brings in.
+    /// Of the text and its overlay as they are written, so it tells nothing of what `${…}` brings in.
     pub text_hash: [u8; 32],
     pub warnings: Vec<Finding>,
     /// The values that could not be filled in.
@@ -38,20 +42,34 @@ pub struct SettingsFile {
 
 impl SettingsFile {
     /// Reads a file as `T`, or finds its first fault of shape. The keys `left_out` are not read.
-    pub fn load<T: DeserializeOwned>(path: &Path, left_out: &[&str]) -> Result<(Self, T), Faults> {
+    pub fn load<T: DeserializeOwned>(
+        path: &Path,
+        overlay: Option<&Overlay>,
+        left_out: &[&str],
+    ) -> Result<(Self, T), Faults> {
         let fault = |position, message| Finding::new(path, position, message);
         let text = variables::read_text(path).map_err(|message| fault(None, message))?;
         let text = variables::shield(&text);
         let mut root = parser::parse(&text).map_err(|(at, message)| fault(at, message))?;
+        let mut text_hash = Sha256::new_with_prefix(&text);
+        if let Some(overlay) = overlay {
+            overlay.lay_over(&mut root);
+            overlay.add_to(&mut text_hash);
+        }
+        let overlay_path = overlay.map(|it| it.path.clone());
         root.children
             .retain(|it| !left_out.contains(&it.key.as_str()));
         let mut file = Self {
             path: path.to_owned(),
-            files: vec![path.to_owned()],
+            files: [path.to_owned()]
+                .into_iter()
+                .chain(overlay_path.clone())
+                .collect(),
+            overlay_path,
             warnings: Vec::new(),
             unfilled: Vec::new(),
             faults: Vec::new(),
-            text_hash: Sha256::digest(&text).into(),
+            text_hash: text_hash.finalize().into(),
             root,
         };
         let missing = variables::fill(&mut file.root, &mut file.files);
@@ -180,11 +198,19 @@ impl SettingsFile {
             }
         };
         let position = steps.last().map(|step| step.position);
+        let overlay = self.overlay_path.as_ref().filter(|_| node.is_from_overlay);
         Finding {
             keys: keys[..steps.len()].join("."),
-            ..Finding::new(&self.path, position, message)
+            ..Finding::new(overlay.unwrap_or(&self.path), position, message)
         }
     }
+}
+
+/// Whether a file in a folder of settings is one, and not an editor's lock or backup.
+pub fn is_settings_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    (extension == "yaml" || extension == "yml") && !name.starts_with(['.', '#', '~'])
 }
 
 /// Names a place as an operator would: `source.tls`, `retry.delay of destination "lab"`.

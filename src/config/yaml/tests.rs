@@ -7,7 +7,7 @@ use super::*;
 fn load<T: DeserializeOwned>(text: &str) -> Result<T, Finding> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    let loaded = SettingsFile::load(file.path(), &[]);
+    let loaded = SettingsFile::load(file.path(), None, &[]);
     loaded
         .map(|(_, it)| it)
         .map_err(|mut faults| faults.findings.remove(0))

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use crate::config::faults::Position;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     /// Its key, or its position from 0 if it is an item of a list.
     pub key: String,
     pub is_item: bool,
     /// Where its key is written, or where an item starts.
     pub position: Position,
+    /// Whether that place is in the file that was laid over this one.
+    pub is_from_overlay: bool,
     /// The bytes of the file at which its value is written.
     pub span: Range<usize>,
     pub kind: Kind,
@@ -22,7 +24,7 @@ pub struct Node {
 }
 
 /// What YAML takes a value for.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Kind {
     #[default]
     Text,

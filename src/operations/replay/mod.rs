@@ -5,6 +5,7 @@
 //! catalog sync use the same two steps.
 
 mod bulk;
+mod correction;
 mod delivery;
 mod filters;
 mod messages;
@@ -20,6 +21,7 @@ mod retransform;
 mod targets;
 
 pub use bulk::{Batch, DEFAULT_BATCH, MAX_BATCH_SIZE, Run, Totals};
+pub use correction::{CorrectionReport, Original};
 pub(super) use delivery::new_operation_name;
 pub use delivery::{Operation, OperationState, operation, replay_delivery};
 pub use filters::Filters;

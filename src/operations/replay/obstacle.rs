@@ -56,6 +56,8 @@ pub enum Obstacle {
          nothing to send again"
     )]
     ContentDropped,
+    #[error("it has been corrected, and message {0} was sent in its place; use that one")]
+    Corrected(MessageId),
     #[error("a purge has compacted it, so there is nothing to send again")]
     Compacted,
     #[error("its stored content is unreadable; have it sent again, and run `pathways doctor`")]

@@ -115,6 +115,8 @@ impl Planner {
 pub fn check_sendable(message: &MessageSnapshot) -> Result<(), Obstacle> {
     if let Some(original) = message.skipped_for {
         Err(Obstacle::SkippedDuplicate(original))
+    } else if let Some(copy) = message.corrected_by {
+        Err(Obstacle::Corrected(copy))
     } else if message.state == MessageState::Received {
         Err(Obstacle::StillReceived)
     } else if message.compacted {

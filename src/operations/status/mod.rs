@@ -37,6 +37,9 @@ pub enum Health {
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     pub status: Health,
+    /// The environment that the engine was started in, if it was in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub environment: Option<String>,
     pub channels: Vec<ChannelStatus>,
     /// The engines that are running.
     pub nodes: Vec<NodeStatus>,
@@ -113,12 +116,12 @@ pub fn of_project(project: &ProjectSettings) -> Result<Status> {
     let nodes = engines::ask(&project.storage, nodes);
     if !nodes.is_empty() {
         let channels = stored.channels(worst_reports(&nodes), &removed());
-        return Ok(Status::new(channels, &nodes));
+        return Ok(Status::new(stored.environment, channels, &nodes));
     }
     let found = config::load_channels(project);
     let other = found.unreadable_folder().map_or_else(removed, broken);
     let channels = stored.channels(stopped_channels(&found), &other);
-    let mut status = Status::new(channels, &[]);
+    let mut status = Status::new(stored.environment, channels, &[]);
     (status.warnings).extend(project.faults().map(|faults| faults.to_string()));
     Ok(status)
 }
@@ -154,10 +157,12 @@ pub fn of_engine(store: &Store, own: NodeReport) -> Status {
             true => store.live_nodes()?,
             false => Vec::new(),
         };
-        Ok((channels, nodes))
+        Ok((stored.environment, channels, nodes))
     };
     match read() {
-        Ok((channels, nodes)) => Status::new(channels, &with_own_report(own, nodes)),
+        Ok((environment, channels, nodes)) => {
+            Status::new(environment, channels, &with_own_report(own, nodes))
+        }
         Err(error) => without_store(&[own], format!("{error:#}")),
     }
 }
@@ -168,7 +173,7 @@ pub fn without_store(nodes: &[NodeReport], why: String) -> Status {
         ChannelStatus::new(&name, &report, BTreeMap::new(), Vec::new())
     };
     let channels = worst_reports(nodes).into_iter().map(uncounted).collect();
-    let mut status = Status::new(channels, nodes);
+    let mut status = Status::new(None, channels, nodes);
     status.store_error.get_or_insert(why);
     status.status = Health::Down;
     status
@@ -260,7 +265,11 @@ fn stopped_channels(found: &Channels) -> BTreeMap<String, ChannelReport> {
 }
 
 impl Status {
-    fn new(mut channels: Vec<ChannelStatus>, nodes: &[NodeReport]) -> Self {
+    fn new(
+        environment: Option<String>,
+        mut channels: Vec<ChannelStatus>,
+        nodes: &[NodeReport],
+    ) -> Self {
         channels.iter_mut().for_each(|it| it.find_outages(nodes));
         let mut warnings = lines_of(nodes, warnings_of);
         let same_names = nodes.windows(2).filter(|pair| pair[0].name == pair[1].name);
@@ -283,6 +292,7 @@ impl Status {
         let store_errors = lines_of(nodes, |node| Vec::from_iter(node.store_error.clone()));
         Self {
             status: channels.iter().map(|it| it.status).fold(own, Health::max),
+            environment,
             channels,
             nodes: nodes.iter().map(node).collect(),
             store_error: (!store_errors.is_empty()).then(|| store_errors.join("\n")),

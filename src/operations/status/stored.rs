@@ -15,6 +15,7 @@ use pathways_store::{Counts, Transaction};
 /// What the store knows of every channel, present or past. The default is an empty store.
 #[derive(Default)]
 pub struct Stored {
+    pub environment: Option<String>,
     read_at: Timestamp,
     counts: Counts,
     queues: BTreeMap<QueueName, QueueStatus>,
@@ -32,6 +33,7 @@ impl Stored {
             }
         }
         Ok(Self {
+            environment: transaction.environment()?,
             read_at: transaction.now(),
             counts,
             queues: transaction.queue_statuses()?,

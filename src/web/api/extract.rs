@@ -19,7 +19,7 @@ use super::Problem;
 use crate::operations::operator::{Refusal, RefusalKind};
 use pathways_model::{Private, Size, moment};
 
-const MAX_BODY_SIZE: Size = Size(64 * 1024);
+const MAX_BODY_SIZE: usize = 64 * 1024;
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Path<T>(pub T);
@@ -67,9 +67,9 @@ impl<T: DeserializeOwned> FromRequestParts<()> for Query<T> {
 }
 
 /// A JSON object, whatever the Content-Type says. No body at all is `{}`.
-pub struct Body<T>(pub T);
+pub struct Body<T, const MAX_SIZE: usize = MAX_BODY_SIZE>(pub T);
 
-impl<T: DeserializeOwned> FromRequest<()> for Body<T> {
+impl<T: DeserializeOwned, const MAX_SIZE: usize> FromRequest<()> for Body<T, MAX_SIZE> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, (): &()) -> Result<Self, Problem> {
@@ -78,7 +78,7 @@ impl<T: DeserializeOwned> FromRequest<()> for Body<T> {
                 "this route takes a JSON body, and no query",
             ));
         }
-        let bytes = read(request.into_body()).await?;
+        let bytes = read(request.into_body(), Size(MAX_SIZE)).await?;
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let object = match text.trim_ascii() {
             [] => serde_json::Map::new(),
@@ -95,8 +95,8 @@ impl<T: DeserializeOwned> FromRequest<()> for Body<T> {
     }
 }
 
-async fn read(body: axum::body::Body) -> Result<Bytes, Problem> {
-    let reading = axum::body::to_bytes(body, MAX_BODY_SIZE.0);
+async fn read(body: axum::body::Body, limit: Size) -> Result<Bytes, Problem> {
+    let reading = axum::body::to_bytes(body, limit.0);
     let Ok(read) = tokio::time::timeout(BODY_TIMEOUT, reading).await else {
         let text = "the body did not arrive in time";
         let status = StatusCode::REQUEST_TIMEOUT;
@@ -106,7 +106,7 @@ async fn read(body: axum::body::Body) -> Result<Bytes, Problem> {
         if !error.source().is_some_and(|it| it.is::<LengthLimitError>()) {
             return Problem::invalid("the body was cut off");
         }
-        let text = format!("the body is larger than {MAX_BODY_SIZE}");
+        let text = format!("the body is larger than {limit}");
         Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", text)
     })
 }

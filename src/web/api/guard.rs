@@ -40,6 +40,14 @@ impl FromRequestParts<()> for Authorized {
 }
 
 impl Authorized {
+    /// For a request that needs a second scope.
+    pub fn require(&self, scope: Scope) -> Result<(), Problem> {
+        match self.caller.scopes.contains(&scope) {
+            true => Ok(()),
+            false => Err(missing_scope(&self.caller, scope)),
+        }
+    }
+
     /// Runs an operation in the caller's name.
     pub async fn run<T: Send + 'static>(
         &self,

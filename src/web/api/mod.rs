@@ -4,6 +4,7 @@ mod audit;
 mod bulk;
 mod channels;
 mod cookie;
+mod corrections;
 mod deliveries;
 mod document;
 mod extract;
@@ -97,6 +98,7 @@ fn handlers() -> OpenApiRouter {
         (Scope::ContentRead, routes!(messages::show_content)),
         (Scope::DeliveriesWrite, routes!(messages::replay_messages)),
         (Scope::DeliveriesWrite, routes!(messages::clear_messages)),
+        (Scope::MessagesWrite, routes!(corrections::edit_message)),
         (Scope::DeliveriesRead, routes!(deliveries::list_deliveries)),
         (Scope::DeliveriesRead, routes!(deliveries::show_delivery)),
         (Scope::DeliveriesWrite, routes!(deliveries::replay_delivery)),

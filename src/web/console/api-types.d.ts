@@ -160,6 +160,16 @@ export type ClearRequest = {
   reason?: Reason;
 };
 
+export type CorrectionReport = {
+  changes: Array<FieldChange>;
+  channel: string;
+  correctionOf: MessageId;
+  /** The destinations that may be sent the copy, as its transforms decide. */
+  destinations: Array<string>;
+  id?: MessageId | null;
+  notes: Array<string>;
+};
+
 export type Count = {
   countedAt: Millis;
   since?: Millis | null;
@@ -306,6 +316,13 @@ export type Failures = {
 
 export type Fence = "none" | "bounded" | "permanent";
 
+/** A value that is absent is empty. */
+export type FieldChange = {
+  after: string;
+  before: string;
+  path: string;
+};
+
 export type GrantOutline = {
   /** Null for all. */
   events?: Array<string> | null;
@@ -402,6 +419,21 @@ export type MessageContent = {
   source: Record<string, unknown>;
 };
 
+export type MessageEdit = {
+  /** The whole corrected message. It is given the line ends and the character set of the original. */
+  content: string;
+  /** Say what would change, and send nothing. */
+  dryRun?: boolean;
+  encoding?: Encoding | null;
+  /** The `revision` in which you saw the original. If it has changed since, this is refused. */
+  ifRevision?: string | null;
+  /** Only to the destinations that failed the original. */
+  onlyFailed?: boolean;
+  reason?: Reason;
+  /** Only to these destinations. */
+  to?: Array<string>;
+};
+
 /** Names a stored message. Never reused. */
 export type MessageId = number;
 
@@ -422,6 +454,8 @@ export type MessageRecord = {
   contentDroppedAt?: Millis | null;
   /** SHA-256 of the bytes received, in hex. */
   contentHash?: string | null;
+  correctedBy?: MessageId | null;
+  correctionOf?: MessageId | null;
   duplicateOf?: MessageId | null;
   error?: ErrorSummary | null;
   id: MessageId;
@@ -675,7 +709,7 @@ export type Role = "viewer" | "operator" | "admin";
 export type RunCause = "received" | "replay" | "sync" | "resubmit" | "after" | "on-reply";
 
 /** A token lists its scopes, and a user has those of a role. */
-export type Scope = "status:read" | "messages:read" | "deliveries:read" | "operations:read" | "content:read" | "events:read" | "audit:read" | "deliveries:write" | "channels:write" | "state:write" | "grants:write" | "failures:purge";
+export type Scope = "status:read" | "messages:read" | "deliveries:read" | "operations:read" | "content:read" | "events:read" | "audit:read" | "deliveries:write" | "messages:write" | "channels:write" | "state:write" | "grants:write" | "failures:purge";
 
 export type ShownCall = {
   /** In the order in which they happened. */
@@ -739,7 +773,7 @@ export type Skip = {
   state: QueueState;
 };
 
-export type SkipReason = "no-output" | "not-routed" | "not-granted" | "parent-skipped";
+export type SkipReason = "no-output" | "not-routed" | "not-granted" | "parent-skipped" | "left-out";
 
 export type SkipRequest = {
   delivery?: DeliveryId | null;
@@ -828,6 +862,8 @@ export type StateSetRequest = {
 
 export type Status = {
   channels: Array<ChannelStatus>;
+  /** The environment that the engine was started in, if it was in one. */
+  environment?: string | null;
   /** What else makes it `down`, such as a worker that has stopped. */
   errors: Array<string>;
   /** The engines that are running. */

@@ -22,9 +22,11 @@ import { clock } from "./words.js";
 export function shell(caller, signOut, signal) {
   const main = h("main", { tabindex: -1 }, loading());
   const nav = h("nav", { "aria-label": "Pages" });
+  const environment = h("span", { class: "environment", title: "Environment" });
   const pulse = h("span", { class: "pulse" });
   const stale = h("div", { class: "stale", role: "alert" });
   function draw() {
+    update(environment, live.overview?.status.environment);
     update(nav, tabs());
     update(pulse, pulseText());
     update(stale, staleText());
@@ -37,6 +39,7 @@ export function shell(caller, signOut, signal) {
     h("header", { class: "bar" },
       h("a", { class: "brand", href: to.overview() },
         h("img", { src: "console/icon.svg", alt: "" }), "Pathways"),
+      environment,
       nav,
       h("button", { class: "find", onclick: openFinder },
         icon("search"), h("span", {}, "Find a patient, message or channel"), h("kbd", {}, "/")),

@@ -1,6 +1,7 @@
 //! The API, access to it, and the recovery of webhooks through it.
 
 mod access;
+mod corrections;
 mod grants;
 mod messages;
 mod nodes;
@@ -24,7 +25,7 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-const SCOPES: [&str; 12] = [
+const SCOPES: [&str; 13] = [
     "status:read",
     "messages:read",
     "deliveries:read",
@@ -33,6 +34,7 @@ const SCOPES: [&str; 12] = [
     "events:read",
     "audit:read",
     "deliveries:write",
+    "messages:write",
     "channels:write",
     "state:write",
     "grants:write",

@@ -3,6 +3,7 @@
 mod access;
 mod browser;
 mod content;
+mod correction;
 mod driver;
 mod lookups;
 mod night;

@@ -26,7 +26,9 @@ pub fn binary() -> PathBuf {
 pub fn pathways_in(folder: &Path) -> Command {
     let mut command = Command::new(binary());
     command.current_dir(folder).stdin(Stdio::null());
-    command.env_remove("JOURNAL_STREAM");
+    command
+        .env_remove("JOURNAL_STREAM")
+        .env_remove("PATHWAYS_ENV");
     for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
         command.env_remove(name).env_remove(name.to_uppercase());
     }

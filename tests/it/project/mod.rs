@@ -3,6 +3,7 @@
 mod answers;
 mod command_line;
 mod cross_checks;
+mod environments;
 mod example;
 mod fixtures;
 mod saved_files;

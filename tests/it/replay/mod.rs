@@ -2,6 +2,7 @@
 
 mod bulk;
 mod clear;
+mod corrections;
 mod failures;
 mod fences;
 mod host;

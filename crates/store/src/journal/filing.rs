@@ -20,6 +20,9 @@ use pathways_model::MessageId;
 /// The journal's messages up to this one are in the database.
 const FILED_THROUGH: &str = "journal filed through";
 
+/// Holds the last message id that was given, for as long as there is a journal.
+const IDS_FILE: &str = "-ids";
+
 /// An engine that takes longer to file is suspended, or in trouble.
 const WAIT_FOR_ENGINE: Duration = Duration::from_secs(1);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(2);
@@ -113,7 +116,7 @@ impl Store {
         let secret: [u8; 32] = rand::random();
         let filed_through = self.write_keeping_reserve(|transaction| {
             transaction.save_secret(JOURNAL_KEY_ROW, &[&secret])?;
-            transaction.share_message_ids()?;
+            transaction.share_message_ids(&self.beside(IDS_FILE))?;
             transaction.filed_through()
         })?;
         JournalFile::create(self.path(), Key::new(secret), filed_through)
@@ -121,7 +124,25 @@ impl Store {
 
     /// For the engine, once all is filed.
     pub(crate) fn end_journal(&self) -> Result<()> {
-        file::remove(self.path())
+        file::remove(self.path())?;
+        // One that stays only makes the next ids higher than they need be.
+        let _ = std::fs::remove_file(self.beside(IDS_FILE));
+        Ok(())
+    }
+
+    /// As [`write`](Self::write), for a command that stores new messages. Their ids come from the
+    /// same count as those of a running engine's journal.
+    pub fn write_messages<T>(&self, work: impl FnOnce(&mut Transaction) -> Result<T>) -> Result<T> {
+        let path = self.beside(IDS_FILE);
+        self.write(|transaction| {
+            let has_joined = !self.is_shared() && self.0.memory.message_ids.join(&path)?;
+            ensure!(
+                has_joined || self.journal()?.is_none(),
+                "{} has been removed; restart the engine, and try again",
+                path.display()
+            );
+            work(transaction)
+        })
     }
 
     /// For whoever has taken the engine's lock: files what the last engine left, and removes that journal.

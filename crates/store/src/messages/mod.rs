@@ -2,6 +2,7 @@
 
 mod compression;
 mod content;
+mod corrections;
 mod duplicate_index;
 mod erase;
 mod identities;

@@ -57,11 +57,15 @@ pub struct MessageRecord {
     /// Why its source or its transform failed.
     pub error: Option<ErrorSummary>,
     pub skipped: Vec<Skipped>,
+    /// The message of which this is a corrected copy.
+    pub correction_of: Option<MessageId>,
+    /// Its corrected copy, which was sent in its place.
+    pub corrected_by: Option<MessageId>,
 }
 
 from_row! { MessageRecord:
     id channel state received_at changed_at bytes duplicate_of skipped_as_duplicate
-    content_dropped_at compacted error skipped; content_hash
+    content_dropped_at compacted error skipped correction_of corrected_by; content_hash
 }
 
 /// Stands for what an operator's decision about a message rests on: its state, its current
@@ -113,7 +117,8 @@ impl Transaction<'_> {
     pub fn message_record(&mut self, id: MessageId) -> Result<Option<MessageRecord>> {
         let record: Option<MessageRecord> = self.query_one(
             "SELECT id, channel, state, received_at, changed_at, bytes, duplicate_of,
-                 skipped_duplicate, content_dropped_at, compacted, error, COALESCE(skipped, '[]')
+                 skipped_duplicate, content_dropped_at, compacted, error, COALESCE(skipped, '[]'),
+                 correction_of, corrected_by
              FROM messages WHERE id = $1",
             params![id],
         )?;

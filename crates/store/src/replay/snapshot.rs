@@ -24,12 +24,15 @@ pub struct MessageSnapshot {
     pub skipped_for: Option<MessageId>,
     pub content_dropped: bool,
     pub compacted: bool,
+    /// The corrected copy that was sent in its place.
+    pub corrected_by: Option<MessageId>,
     /// In the order in which they were queued.
     pub deliveries: Vec<CurrentDelivery>,
 }
 
 from_row! { MessageSnapshot:
-    id channel state version own_error skipped skipped_for content_dropped compacted; deliveries
+    id channel state version own_error skipped skipped_for content_dropped compacted
+    corrected_by; deliveries
 }
 
 row! {
@@ -78,7 +81,7 @@ impl Transaction<'_> {
         let message: Option<MessageSnapshot> = self.query_one(
             "SELECT id, channel, state, version, error, COALESCE(skipped, '[]'),
                  CASE WHEN skipped_duplicate = 1 THEN duplicate_of END,
-                 content_dropped_at IS NOT NULL, compacted
+                 content_dropped_at IS NOT NULL, compacted, corrected_by
              FROM messages WHERE id = $1",
             params![id],
         )?;

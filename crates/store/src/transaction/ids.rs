@@ -1,25 +1,51 @@
 //! Giving out ids, none of them twice.
 
-use anyhow::Result;
+use std::fs::{File, OpenOptions};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use super::Transaction;
 use crate::database::Sequence;
+use crate::side_file;
 
-/// The last message id that was given, once the intake journal gives ids beside the transactions.
-/// Only the engine stores messages, so no other process has to know it.
+/// The last message id that was given, while the intake journal gives ids beside the transactions.
+///
+/// It is kept in a file, because a command may store a message too. That needs no sync: after a
+/// power loss, the journal is filed before anyone takes an id.
 #[derive(Default)]
-pub struct SharedIds(Mutex<Option<i64>>);
+pub struct SharedIds(Mutex<Option<File>>);
 
 impl SharedIds {
     /// Takes so many ids in a row, above `floor`, and returns the first.
-    pub fn take(&self, count: usize, floor: i64) -> i64 {
-        let mut last = self.0.lock();
-        let before = last.map_or(floor, |last| last.max(floor));
-        if let Some(last) = &mut *last {
-            *last = before + count as i64;
+    pub fn take(&self, count: usize, floor: i64) -> Result<i64> {
+        let Some(file) = &*self.0.lock() else {
+            return Ok(floor + 1);
+        };
+        let raise = || -> io::Result<i64> {
+            let mut last = [0; 8];
+            // A new file is empty, which reads as 0.
+            let _ = file.read_at(&mut last, 0)?;
+            let before = i64::from_be_bytes(last).max(floor);
+            file.write_all_at(&(before + count as i64).to_be_bytes(), 0)?;
+            Ok(before + 1)
+        };
+        let first = file.lock().and_then(|()| raise());
+        (file.unlock().and(first)).context("cannot note the last message id beside the database")
+    }
+
+    /// Takes part in the count of an engine, and says whether there is one.
+    pub fn join(&self, path: &Path) -> Result<bool> {
+        let mut file = self.0.lock();
+        match OpenOptions::new().read(true).write(true).open(path) {
+            Ok(opened) => *file = Some(opened),
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => Err(error).with_context(|| format!("cannot open {}", path.display()))?,
         }
-        before + 1
+        Ok(file.is_some())
     }
 }
 
@@ -31,7 +57,7 @@ impl Transaction<'_> {
         }
         let mut ids = self.database.reserve_ids(sequence, count)?;
         if let (Sequence::Message, Some(&first)) = (sequence, ids.first()) {
-            let skipped = self.memory.message_ids.take(count, first - 1) - first;
+            let skipped = self.memory.message_ids.take(count, first - 1)? - first;
             if skipped > 0 {
                 ids.iter_mut().for_each(|id| *id += skipped);
                 self.use_up_ids(sequence, ids[count - 1])?;
@@ -47,10 +73,14 @@ impl Transaction<'_> {
         self.set_fact(sequence.into(), given.max(last))
     }
 
-    pub(crate) fn share_message_ids(&mut self) -> Result<()> {
-        let given = self.database.last_id(Sequence::Message)?;
-        let mut last = self.memory.message_ids.0.lock();
-        *last = (*last).max(Some(given));
-        Ok(())
+    pub(crate) fn share_message_ids(&mut self, path: &Path) -> Result<()> {
+        let (given, shared) = (
+            self.database.last_id(Sequence::Message)?,
+            &self.memory.message_ids,
+        );
+        *shared.0.lock() = Some(side_file::open(path)?);
+        let begun = shared.take(0, given);
+        // Direct commits must go on without it, as on a full disk.
+        begun.map(drop).inspect_err(|_| *shared.0.lock() = None)
     }
 }

@@ -1,6 +1,7 @@
 //! `pathways messages`: a page of messages, without their content.
 
 pub mod diff;
+mod edit;
 pub mod index;
 pub mod show;
 
@@ -68,12 +69,16 @@ impl From<Selection> for MessageFilter {
 enum Command {
     /// Show one message, with its deliveries and their attempts
     Show(show::Args),
+    /// Send a corrected copy of a message, as a new message
+    Edit(edit::Args),
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let operator = args.reason.operator()?;
-    if let Some(Command::Show(args)) = args.command {
-        return show::run(args, &operator, context);
+    match args.command {
+        Some(Command::Show(args)) => return show::run(args, &operator, context),
+        Some(Command::Edit(args)) => return edit::run(args, &operator, context),
+        None => {}
     }
     let filter = MessageFilter {
         channel: args.channel,

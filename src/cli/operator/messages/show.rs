@@ -67,6 +67,8 @@ impl Page {
             original += " (skipped)";
         }
         self.field("duplicate of", Some(original));
+        self.field("correction of", message.correction_of);
+        self.field("corrected by", message.corrected_by);
         self.field("content hash", message.content_hash.as_ref());
         self.field("content dropped", message.content_dropped_at);
         self.field("compacted", message.compacted.then_some("by a purge"));

@@ -1,6 +1,7 @@
 // One message: its way from the source to each destination, and its content on request.
 
 import { skipMessage } from "../actions/controls.js";
+import { correctMessage } from "../actions/correct.js";
 import { clearMessages, replayDelivery, replayMessage } from "../actions/replay.js";
 import { get, may, post } from "../api.js";
 import { sealedCard } from "../content/sealed.js";
@@ -23,6 +24,7 @@ const SKIPPED = {
   "no-output": "Its transform returned nothing.",
   "not-routed": "Every output names other destinations.",
   "not-granted": "Its grant does not list this event.",
+  "left-out": "This corrected copy is only for other destinations.",
   "parent-skipped": "A destination that it goes after was given nothing.",
 };
 
@@ -50,6 +52,7 @@ export function messagePage({ names: [id], signal }) {
       message.skipped.map(({ destination, reason }) =>
         step("idle", `Nothing for ${destination}`, h("small", {}, SKIPPED[reason] ?? label(reason))),
       ),
+      correction(message),
       erasure(message),
     ];
     return [head(message), card("Timeline", view.refresher(), h("ol", { class: "timeline" }, steps))];
@@ -66,6 +69,8 @@ export function messagePage({ names: [id], signal }) {
 /** @param {ShownMessage} message */
 function head(message) {
   const { id, channel } = message;
+  const isFinished = !["received", "queued", "retrying"].includes(message.state);
+  const canBeCorrected = isFinished && !message.correctedBy && !message.contentDroppedAt;
   return heading({
     trail: [["Messages", to.messages()], [channel, to.messages({ channel })]],
     title: `Message ${id}`,
@@ -75,8 +80,9 @@ function head(message) {
       may("channels:write") && message.state === "received" && button("Skip…", () => skipMessage(message)),
       may("deliveries:write") && [
         message.state === "failed" && button("Clear…", () => clearMessages([message])),
-        button("Replay message…", () => replayMessage(message), { key: "r" }),
+        !message.correctedBy && button("Replay message…", () => replayMessage(message), { key: "r" }),
       ],
+      may("messages:write") && canBeCorrected && button("Correct…", () => correctMessage(message)),
     ],
   });
 }
@@ -92,15 +98,15 @@ function step(tone, title, beside, ...body) {
 }
 
 /** @param {ShownMessage} message */
-function reception({ channel, receivedAt, bytes, contentHash, duplicateOf, error }) {
+function reception({ channel, receivedAt, bytes, contentHash, duplicateOf, correctionOf, error }) {
   const refusal = error?.stage === "source" && error;
-  const first = duplicateOf && h("a", { href: to.message(duplicateOf) }, `message ${duplicateOf}`);
   return step(
     refusal ? "bad" : "good",
     [refusal ? "Refused by " : "Received by ", h("a", { href: to.channel(channel) }, channel)],
     [time(receivedAt), h("small", {}, size(bytes))],
     refusal && h("p", { class: "bad" }, explained(refusal)),
-    first && h("p", {}, "It has the same key as ", first, "."),
+    duplicateOf && h("p", {}, "It has the same key as ", messageLink(duplicateOf), "."),
+    correctionOf && h("p", {}, "It is a corrected copy of ", messageLink(correctionOf), "."),
     contentHash && h("p", {}, "SHA-256 ", identifier(contentHash)),
   );
 }
@@ -145,6 +151,18 @@ function deliveryStep(delivery, attempts) {
   );
   element.dataset.key = String(id);
   return element;
+}
+
+/** @param {ShownMessage} message */
+function correction({ correctedBy, state: name }) {
+  const advice = name === "failed" && " Clear this one once that is delivered.";
+  return correctedBy &&
+    step("idle", "Corrected", null, h("p", {}, "In its place goes ", messageLink(correctedBy), ".", advice));
+}
+
+/** @param {number} id */
+function messageLink(id) {
+  return h("a", { href: to.message(id) }, `message ${id}`);
 }
 
 /** @param {ShownMessage} message */

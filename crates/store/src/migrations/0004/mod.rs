@@ -1,10 +1,11 @@
 //! Format 4 keeps what operators need to repair a feed: revisions, corrections and batches.
 
 mod corrections;
+mod environment;
 
 use super::Migration;
 
 pub const MIGRATION: Migration = Migration {
     does: "adding revisions, corrections and batches",
-    parts: &[corrections::STEPS],
+    parts: &[corrections::STEPS, environment::STEPS],
 };

@@ -117,7 +117,7 @@ fn write(
     group: &[Waiting],
 ) -> Result<(MessageId, Timestamp)> {
     let count: usize = group.iter().map(|waiting| waiting.arrivals.len()).sum();
-    let first = watched.store.0.memory.message_ids.take(count, 0);
+    let first = watched.store.0.memory.message_ids.take(count, 0)?;
     let now = Timestamp::now().as_millisecond();
     let time = now.to_be_bytes();
     let mut parts = vec![&time[..]];
