@@ -17,6 +17,7 @@ pub mod page;
 pub mod replay;
 pub mod retention;
 pub mod scripts;
+pub mod selection;
 pub mod state;
 pub mod status;
 pub mod storage;

@@ -45,6 +45,11 @@ impl Path {
         let checked = syntax_of(format).check_path(self.as_str());
         checked.unwrap_or_else(|| Err(format!("the format {format} has no paths")))
     }
+
+    /// Whether a search in this format can compare what it names with a value.
+    pub fn names_value(&self, format: Format) -> bool {
+        syntax_of(format).names_value(self.as_str())
+    }
 }
 
 /// The messages in a file, an HTTP body or a module's output; none if it is empty. A fault refuses

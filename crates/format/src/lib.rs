@@ -10,6 +10,7 @@ mod formats;
 mod part;
 mod path;
 mod rewrite;
+mod search;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ pub use formats::*;
 pub use part::Part;
 pub use path::Path;
 pub use rewrite::{redact, transcode, with_true_declaration};
+pub use search::{CONTROL_ID, Label, SearchText, TYPE};
 pub use template::{Piece, Template, Values};
 pub use text::{edited_text, is_blank};
 

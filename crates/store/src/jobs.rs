@@ -10,6 +10,8 @@ use serde::de::DeserializeOwned;
 use crate::Transaction;
 use crate::database::Sequence;
 use crate::sql::{Columns, FromRow, Json, Lock, params, select};
+use crate::vault::Sealed;
+use pathways_crypto::Unreadable;
 
 /// A job's scope and progress. It is stored unsealed.
 pub trait Work: Serialize + DeserializeOwned {
@@ -79,8 +81,32 @@ impl Transaction<'_> {
         row.context("the job is no longer stored")
     }
 
+    /// Keeps the part of a job's scope that may name a patient, until the job finishes.
+    pub fn seal_in_job(&mut self, id: i64, value: &impl Serialize) -> Result<()> {
+        let sealed = self.seal(Sealed::Job, id, &[&serde_json::to_vec(value)?])?;
+        self.execute(
+            "UPDATE jobs SET sealed = $2 WHERE id = $1",
+            params![id, sealed],
+        )
+    }
+
+    pub fn sealed_in_job<T: DeserializeOwned>(&mut self, id: i64) -> Result<Option<T>> {
+        let select = "SELECT sealed FROM jobs WHERE id = $1 AND sealed IS NOT NULL";
+        let Some(sealed) = self.query_one(select, params![id])? else {
+            return Ok(None);
+        };
+        let plain = self.open(Sealed::Job, id, sealed)??;
+        // The parser's own error could quote the value.
+        let value = serde_json::from_slice(&plain).map_err(|_| Unreadable)?;
+        Ok(Some(value))
+    }
+
     /// Saves its work, and its `finished_at`.
     pub fn save_job<W: Work>(&mut self, job: &Job<W>) -> Result<()> {
+        if job.finished_at.is_some() {
+            let wipe = "UPDATE jobs SET sealed = NULL WHERE id = $1 AND sealed IS NOT NULL";
+            self.execute(wipe, params![job.id])?;
+        }
         self.execute(
             "UPDATE jobs SET finished_at = $2, work = $3 WHERE id = $1",
             params![job.id, job.finished_at, Json(&job.work)],

@@ -24,6 +24,7 @@ pub enum Sealed {
     AuditReason,
     Record,
     State,
+    Job,
 }
 
 impl Sealed {
@@ -39,6 +40,7 @@ impl Sealed {
             Self::AuditReason => ("audit", "reason"),
             Self::Record => ("records", "sealed"),
             Self::State => ("state", "sealed"),
+            Self::Job => ("jobs", "sealed"),
         }
     }
 

@@ -47,8 +47,12 @@ where
 
 /// Parses `--where NAME=VALUE`.
 pub fn term(text: &str) -> Result<(String, String), &'static str> {
-    let parts = text.split_once('=');
-    let (name, value) = parts.ok_or("expected NAME=VALUE, such as mrn=12345")?;
+    // An XML path may hold one too, as in `//id[@root='1.2']/@extension`.
+    let is_outside_brackets = |at: usize| text[..at].rfind('[') <= text[..at].rfind(']');
+    let mut signs = text.match_indices('=').map(|(at, _)| at);
+    let sign = signs.find(|&at| is_outside_brackets(at));
+    let sign = sign.ok_or("expected NAME=VALUE, such as mrn=12345")?;
+    let (name, value) = (&text[..sign], &text[sign + 1..]);
     if name.is_empty() || value.is_empty() {
         return Err("expected a name and a value, such as mrn=12345");
     }

@@ -2,6 +2,7 @@
 
 mod alerts;
 mod audit;
+mod bulk_failures;
 mod channels;
 mod deliveries;
 mod destinations;
@@ -11,6 +12,7 @@ mod interrupt;
 mod lookups;
 mod messages;
 mod replay;
+mod selection;
 mod state;
 mod storage;
 mod terminal;
@@ -35,7 +37,7 @@ pub enum Command {
     /// Send stored messages again, through today's transforms or as they were
     Replay(Box<replay::Args>),
     /// Mark failed messages as dealt with; nothing is sent
-    Clear(replay::messages::ClearArgs),
+    Clear(Box<replay::messages::ClearArgs>),
     /// List, purge or safely resubmit failures
     #[command(subcommand)]
     Failures(failures::Command),
@@ -81,7 +83,7 @@ impl Command {
             Self::Deliveries(args) => deliveries::run(args, context),
             Self::Audit(args) => audit::run(args, context),
             Self::Replay(args) => replay::run(*args, context),
-            Self::Clear(args) => replay::messages::clear(args, context),
+            Self::Clear(args) => replay::messages::clear(*args, context),
             Self::Failures(command) => failures::run(command, context),
             Self::Channel(command) => channels::run(command, context),
             Self::Destination(command) => destinations::run(command, context),

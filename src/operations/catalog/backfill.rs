@@ -83,7 +83,7 @@ fn read(
     if channel.transform_responds() && (is_rejected || transaction.is_left_to_sender(id)?) {
         return Ok(None);
     }
-    let key = read_document(transaction, channel, id)?.map(|(document, _)| document.first(path));
+    let key = read_document(transaction, channel, id)?.map(|document| document.first(path));
     if key.as_deref().is_some_and(is_blank) {
         return Ok(None);
     }

@@ -8,7 +8,7 @@ use super::list::{Fence, Fences, ReplayClass};
 use crate::config::Channel;
 use crate::operations::operator::{Operator, Refusal, RefusalKind};
 use crate::operations::replay::{
-    Change, Obstacle, PARTLY_REPLAYED, Plan, Planner, destination_of, reinspect,
+    Change, Obstacle, PARTLY_REPLAYED, Plan, Planner, check_queue, destination_of, reinspect,
 };
 use pathways_model::{DeliveryId, MessageId};
 use pathways_store::Transaction;
@@ -42,6 +42,42 @@ pub fn resubmit(
     filter: &QueueFilter,
     fresh: bool,
 ) -> Result<Resubmitted> {
+    resubmit_with(&Planner::new(operator), id, filter, fresh)
+}
+
+/// Refuses as [`resubmit`] would, and otherwise names the failure. It changes nothing.
+pub fn preview_resubmit(
+    operator: &Operator,
+    id: i64,
+    filter: &QueueFilter,
+    fresh: bool,
+) -> Result<String> {
+    preview_with(&Planner::new(operator), id, filter, fresh)
+}
+
+pub(super) fn preview_with(
+    planner: &Planner,
+    id: i64,
+    filter: &QueueFilter,
+    fresh: bool,
+) -> Result<String> {
+    let store = &planner.operator.store;
+    let (failure, class, message) = store.read(|t| find(t, id, filter))?;
+    let checked = plan(planner, &failure, class, message, fresh).and_then(|_| match &failure.queue {
+        FailureQueue::Outbound(queue) => store.read(|t| check_queue(t, queue.clone())),
+        FailureQueue::Inbound(_) => Ok(None),
+    });
+    Obstacle::refuse(&subject(&failure), checked)?;
+    Ok(subject(&failure))
+}
+
+pub(super) fn resubmit_with(
+    planner: &Planner,
+    id: i64,
+    filter: &QueueFilter,
+    fresh: bool,
+) -> Result<Resubmitted> {
+    let operator = &planner.operator;
     let entry = |outcome| {
         let entry = operator.entry("resubmit", outcome).detail("id", id);
         entry.detail("fresh", fresh.then_some(true))
@@ -55,7 +91,7 @@ pub fn resubmit(
             FailureQueue::Outbound(queue) => entry.queue(queue),
         }
     };
-    let applied = plan(operator, &failure, class, message, fresh).and_then(|plan| {
+    let applied = plan(planner, &failure, class, message, fresh).and_then(|plan| {
         operator.store.write(|transaction| {
             let applied = plan.apply(transaction)?;
             transaction.audit(with_subject(entry("queued")))?;
@@ -119,13 +155,13 @@ fn no_failure(transaction: &mut Transaction, id: i64, filter: &QueueFilter) -> R
 }
 
 fn plan(
-    operator: &Operator,
+    planner: &Planner,
     failure: &Failure,
     class: ReplayClass,
     message: MessageSnapshot,
     fresh: bool,
 ) -> Result<Plan> {
-    let planner = Planner::new(operator);
+    let operator = &planner.operator;
     let channel = planner.channel(&message.channel)?;
     planner.require_current(&channel)?;
     if let FailureQueue::Outbound(queue) = &failure.queue {
@@ -134,7 +170,7 @@ fn plan(
     let fence = (operator.store).read(|t| Fences::default().of(t, failure, Some(&channel)))?;
     check_safe(failure, &message, class, fence)?;
     match &failure.queue {
-        FailureQueue::Inbound(_) => receive_again(&planner, failure, &channel, message, fresh),
+        FailureQueue::Inbound(_) => receive_again(planner, failure, &channel, message, fresh),
         FailureQueue::Outbound(queue) if fresh => {
             let why = "a delivery is resubmitted with its stored output, so nothing is asked anew";
             let command = format!(

@@ -108,18 +108,17 @@ fn paths_of(channel: &Channel) -> impl Iterator<Item = (&String, IndexedPath)> {
     (channel.index.iter()).map(|(name, path)| (name, IndexedPath::index(name, path)))
 }
 
-/// A stored message as its channel reads it today, with its size. None if its content is dropped
+/// A stored message as its channel reads it today. None if its content is dropped
 /// or damaged, or cannot be parsed.
 pub fn read_document(
     transaction: &mut Transaction,
     channel: &Channel,
     id: MessageId,
-) -> Result<Option<(Document, usize)>> {
+) -> Result<Option<Document>> {
     let Some(Ok(message)) = transaction.load_messages(&[id])?.pop() else {
         return Ok(None);
     };
-    let document = Document::read(&message.payload, &channel.reading).ok();
-    Ok(document.map(|document| (document, message.payload.content.len())))
+    Ok(Document::read(&message.payload, &channel.reading).ok())
 }
 
 struct Batch {
@@ -146,7 +145,7 @@ impl Batch {
         let coverage = transaction.coverage()?;
         let (mut readable, mut unreadable) = (Vec::new(), Vec::new());
         for &id in &ids {
-            if let Some((document, _)) = read_document(transaction, channel, id)? {
+            if let Some(document) = read_document(transaction, channel, id)? {
                 readable.push((id, Private(index_terms(channel, &document))));
                 continue;
             }

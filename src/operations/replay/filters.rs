@@ -1,5 +1,6 @@
-//! Turning an operator's filters into the selection of a bulk replay.
+//! Turning an operator's filters into the messages that a bulk recovery has counted.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -7,34 +8,37 @@ use jiff::Timestamp;
 
 use crate::config::Channel;
 use crate::operations::operator::{Operator, Refusal, RefusalKind};
+use crate::operations::selection::{Counted, Cursor, NotSearched, Order, Selection, Walk};
 use pathways_model::{DeliveryState, MessageId, QueueName};
 use pathways_store::audit::AuditFilter;
-use pathways_store::replay::Selection;
+use pathways_store::replay::Scope;
+
+const IDS_AT_ONCE: usize = 2000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Filters {
-    pub channel: Option<String>,
+    pub selection: Selection,
     /// A name, or a place in the channel's `destinations`, from 0.
     pub destination: Option<String>,
-    pub since: Option<Timestamp>,
-    pub until: Option<Timestamp>,
-    /// The time of an earlier count. What has failed since is left out.
+    /// The time of an earlier count. What has changed since is left out.
     pub counted_at: Option<Timestamp>,
 }
 
 impl Filters {
-    pub(super) fn select(self, operator: &Operator) -> Result<Selection> {
-        let destination = match (&self.channel, &self.destination) {
+    pub fn scope(&self, operator: &Operator) -> Result<Scope> {
+        let selection = &self.selection;
+        let destination = match (&selection.channel, &self.destination) {
             (Some(channel), Some(given)) => Some(destination_named(operator, channel, given)?),
             (None, Some(_)) => bail!(Refusal::invalid("a destination needs a channel")),
             (_, None) => None,
         };
         let (unchanged_since, last_entry) = count_boundary(operator, self.counted_at)?;
-        Ok(Selection {
-            channel: self.channel,
+        Ok(Scope {
+            channel: selection.channel.clone(),
+            status: selection.status,
             destination,
-            since: self.since,
-            until: self.until,
+            since: selection.since,
+            until: selection.until,
             up_to: MessageId(i64::MAX),
             unchanged_since,
             last_entry,
@@ -42,12 +46,55 @@ impl Filters {
     }
 }
 
+/// The selected messages that are in a scope.
+#[derive(Default)]
+pub struct Count {
+    pub ids: Counted,
+    pub total: usize,
+    pub last: Option<MessageId>,
+    pub channels: BTreeSet<String>,
+    pub not_searched: Vec<NotSearched>,
+}
+
+impl Count {
+    /// `progress` is told how many messages were looked at, and of at most how many.
+    pub fn of(
+        operator: &Operator,
+        selection: &Selection,
+        scope: &Scope,
+        progress: impl Fn(u64, u64),
+    ) -> Result<Self> {
+        let cursor = Cursor {
+            after: None,
+            before: Some(MessageId(scope.up_to.0.saturating_add(1))),
+        };
+        let mut walk = Walk::resume(operator, selection, Order::OldestFirst, cursor)?;
+        let mut count = Self::default();
+        while let Some(ids) = walk.next(IDS_AT_ONCE)? {
+            for (id, channel) in operator.store.read(|t| t.still_in_scope(&ids, scope))? {
+                count.ids.push(id);
+                count.last = Some(id);
+                count.channels.insert(channel);
+            }
+            progress(walk.progress().examined, walk.progress().total);
+        }
+        count.total = count.ids.left();
+        count.not_searched = walk.not_searched()?;
+        // Even a number tells whether some message has a value.
+        if selection.has_values() {
+            let entry = (operator.entry("search", "counted")).detail("found", count.total);
+            (operator.store).write(|t| t.audit(selection.describe(t, entry)))?;
+        }
+        Ok(count)
+    }
+}
+
 /// Refuses a channel or a destination that does not exist.
-pub(super) fn check_names(operator: &Operator, selection: &Selection, to: &[String]) -> Result<()> {
-    if let Some(name) = &selection.channel {
+pub(super) fn check_names(operator: &Operator, scope: &Scope, to: &[String]) -> Result<()> {
+    if let Some(name) = &scope.channel {
         let channel = configured(operator, name)?;
         // A destination that has left the file can still select the messages that it failed.
-        let filter = match &selection.destination {
+        let filter = match &scope.destination {
             Some(destination) if has_failures(operator, name, destination)? => None,
             destination => destination.as_ref(),
         };

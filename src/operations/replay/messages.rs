@@ -7,11 +7,13 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::obstacle::Obstacle;
+use super::plan::Plan;
 use super::planner::Planner;
 use super::request::Request;
 use super::result::{MessageResult, Outcome};
 use crate::operations::operator::Operator;
 use pathways_model::{MessageId, MessageState};
+use pathways_store::Transaction;
 use pathways_store::replay::MessageSnapshot;
 
 /// The revision in which the operator saw each message. One that has another by now is refused.
@@ -43,13 +45,8 @@ pub fn replay(
     }
     each_once(ids, done, |id| {
         let message = messages.remove(&id).flatten();
-        let plan = || {
-            let message = message.clone().ok_or(Obstacle::Missing)?;
-            ensure!(seen.is_current(&message), Obstacle::Changed);
-            request.plan(&planner, message)
-        };
         loop {
-            let plan = Obstacle::catch(plan())?;
+            let plan = Obstacle::catch(plan(&planner, message.clone(), seen, request))?;
             let result = operator.store.write(|transaction| {
                 let result = request.apply(transaction, id, plan)?;
                 if !result.has_lost_race() {
@@ -65,6 +62,34 @@ pub fn replay(
     })
 }
 
+/// What [`replay`] would do. It changes nothing.
+pub fn preview_replay(
+    operator: &Operator,
+    ids: &[MessageId],
+    seen: &Revisions,
+    request: &Request,
+    done: impl FnMut(&MessageResult),
+) -> Result<Vec<MessageResult>> {
+    request.check()?;
+    let planner = Planner::new(operator);
+    each_once(ids, done, |id| {
+        let message = operator.store.read(|reader| reader.snapshot(id))?;
+        let plan = Obstacle::catch(plan(&planner, message, seen, request))?;
+        (operator.store).read(|reader| request.preview(reader, id, plan))
+    })
+}
+
+fn plan(
+    planner: &Planner,
+    message: Option<MessageSnapshot>,
+    seen: &Revisions,
+    request: &Request,
+) -> Result<Plan> {
+    let message = message.ok_or(Obstacle::Missing)?;
+    ensure!(seen.is_current(&message), Obstacle::Changed);
+    request.plan(planner, message)
+}
+
 /// Marks failed messages as dealt with. Nothing is sent.
 pub fn clear(
     operator: &Operator,
@@ -75,21 +100,40 @@ pub fn clear(
     each_once(ids, done, |id| {
         operator.store.write(|transaction| {
             let locked = transaction.lock_messages([id])?.pop();
-            let is_as_seen = (transaction.snapshot(id)?).is_some_and(|now| seen.is_current(&now));
-            let channel = locked.as_ref().map(|message| message.channel.as_str());
-            let refused = |obstacle| MessageResult::refused(id, obstacle, channel);
-            let result = match &locked {
-                None => refused(Obstacle::Missing),
-                Some(_) if !is_as_seen => refused(Obstacle::Changed),
-                Some(message) if message.state == MessageState::Failed => {
-                    transaction.clear_failures(message)?;
-                    MessageResult::new(id, Outcome::Cleared, channel)
-                }
-                Some(message) => refused(Obstacle::NotFailed(message.state)),
-            };
+            let result = judge_clear(transaction, id, seen)?;
+            if let (Some(message), Outcome::Cleared) = (&locked, result.outcome) {
+                transaction.clear_failures(message)?;
+            }
             transaction.audit(result.entry(operator, "clear"))?;
             Ok(result)
         })
+    })
+}
+
+/// What [`clear`] would do. It changes nothing.
+pub fn preview_clear(
+    operator: &Operator,
+    ids: &[MessageId],
+    seen: &Revisions,
+    done: impl FnMut(&MessageResult),
+) -> Result<Vec<MessageResult>> {
+    let judge = |id| operator.store.read(|reader| judge_clear(reader, id, seen));
+    each_once(ids, done, judge)
+}
+
+fn judge_clear(
+    transaction: &mut Transaction,
+    id: MessageId,
+    seen: &Revisions,
+) -> Result<MessageResult> {
+    let Some(message) = transaction.snapshot(id)? else {
+        return Ok(MessageResult::refused(id, Obstacle::Missing, None));
+    };
+    let channel = Some(message.channel.as_str());
+    Ok(match message.state {
+        _ if !seen.is_current(&message) => MessageResult::refused(id, Obstacle::Changed, channel),
+        MessageState::Failed => MessageResult::new(id, Outcome::Cleared, channel),
+        state => MessageResult::refused(id, Obstacle::NotFailed(state), channel),
     })
 }
 

@@ -20,12 +20,12 @@ mod result;
 mod retransform;
 mod targets;
 
-pub use bulk::{Batch, DEFAULT_BATCH, MAX_BATCH_SIZE, Run, Totals};
+pub use bulk::{Batch, DEFAULT_BATCH, MAX_BATCH_SIZE, Run, Summary, Totals};
 pub use correction::{CorrectionReport, Original};
 pub(super) use delivery::new_operation_name;
 pub use delivery::{Operation, OperationState, operation, replay_delivery};
-pub use filters::Filters;
-pub use messages::{Revisions, clear, replay};
+pub use filters::{Count, Filters};
+pub use messages::{Revisions, clear, preview_clear, preview_replay, replay};
 pub(super) use obstacle::Obstacle;
 pub(super) use plan::{
     Change, PLANS_PER_TRANSACTION, Plan, check_queue, lock_state_of, plan_batch,

@@ -1,17 +1,19 @@
 //! The options of a replay, and how they turn one message into a plan.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::obstacle::Obstacle;
-use super::plan::Plan;
+use super::plan::{Applied, Plan, check_queue};
 use super::planner::{Planner, check_sendable};
 use super::renames::Renames;
 use super::result::MessageResult;
 use super::retransform::{Purpose, Recall};
 use super::targets::Targets;
 use crate::operations::operator::{Operator, Refusal};
-use pathways_model::{DeliveryState, MessageId};
+use pathways_model::{DeliveryState, MessageId, QueueName};
 use pathways_store::Transaction;
 use pathways_store::audit::Entry;
 use pathways_store::replay::{CurrentDelivery, MessageSnapshot};
@@ -83,6 +85,25 @@ impl Request {
             let channel = transaction.snapshot(id)?.map(|message| message.channel);
             Ok(MessageResult::refused(id, why, channel.as_deref()))
         })
+    }
+
+    /// What [`apply`](Self::apply) would give.
+    pub(super) fn preview(
+        &self,
+        transaction: &mut Transaction,
+        id: MessageId,
+        plan: Result<Plan, Obstacle>,
+    ) -> Result<MessageResult> {
+        let previewed = plan.map_err(Into::into).and_then(|plan| {
+            let mut notes = plan.notes.clone();
+            for name in BTreeSet::from_iter(plan.planned().map(|it| &it.destination)) {
+                let queue = QueueName::new(&plan.message.channel, name);
+                notes.extend(check_queue(transaction, queue)?);
+            }
+            let deliveries = Vec::new();
+            Ok(MessageResult::applied(&plan, Applied { deliveries, notes }, self.resend))
+        });
+        Ok(Obstacle::catch(previewed)?.unwrap_or_else(|why| MessageResult::refused(id, why, None)))
     }
 
     pub(super) fn entry(&self, operator: &Operator, result: &MessageResult) -> Entry {

@@ -1,26 +1,27 @@
-//! Replaying every failed message in a scope: first the count, then the run.
+//! Replaying, resubmitting or clearing a selection: first the count, then the run.
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::extract::{Body, Moment, Reason, within};
+use super::extract::{Moment, Reason, within};
 use super::guard::Authorized;
 use super::operations::{self, Accepted};
+use super::selection::{Selecting, WithSelection};
 use super::{Answer, Problem};
 use crate::operations::background::{BackgroundJob, LongOperation};
+use crate::operations::failures::{BulkReport, BulkRun, Verb};
 use crate::operations::operator::{Operator, RefusalKind};
 use crate::operations::replay::{DEFAULT_BATCH, Filters, MAX_BATCH_SIZE, Request, Run, Targets};
+use crate::operations::selection::{NotSearched, Selection};
+use pathways_model::MessageState;
 use pathways_store::Millis;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct BulkReplay {
-    channel: Option<String>,
     /// Only messages whose delivery to this destination of `channel` failed.
     destination: Option<String>,
-    since: Option<Moment>,
-    until: Option<Moment>,
     /// Queue the stored outputs, and run no transform.
     #[serde(default)]
     resend: bool,
@@ -39,7 +40,7 @@ pub struct BulkReplay {
     batch: Option<u16>,
     /// The number that the count gave. The run needs it.
     total: Option<usize>,
-    /// The time that the count gave. Messages that have failed since are left out.
+    /// The time that the count gave. Messages that have changed since are left out.
     counted_at: Option<Moment>,
     #[serde(default)]
     reason: Reason,
@@ -55,14 +56,15 @@ pub struct Count {
     since: Option<Millis>,
     #[serde(skip_serializing_if = "Option::is_none")]
     until: Option<Millis>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_searched: Vec<NotSearched>,
 }
 
 impl BulkReplay {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self, selection: &Selection) -> Result<(), Problem> {
         within("`batch`", self.batch.unwrap_or(1), 1..=MAX_BATCH_SIZE)?;
-        let is_narrowed = self.channel.is_some()
+        let is_narrowed = !selection.is_everything()
             || self.destination.is_some()
-            || self.since.or(self.until).is_some()
             || self.resend
             || self.fresh
             || self.only_failed
@@ -73,15 +75,16 @@ impl BulkReplay {
         }
     }
 
-    fn count(self, operator: &Operator) -> Result<Run> {
+    fn count(self, operator: &Operator, mut selection: Selection) -> Result<Run> {
         if let Some(run) = self.resume {
             return Run::resume(operator, run, self.batch);
         }
+        if selection.is_only_channel_and_time() {
+            selection.status = Some(MessageState::Failed);
+        }
         let filters = Filters {
-            channel: self.channel,
+            selection,
             destination: self.destination,
-            since: self.since.map(|moment| moment.0),
-            until: self.until.map(|moment| moment.0),
             counted_at: self.counted_at.map(|moment| moment.0),
         };
         let request = Request {
@@ -93,51 +96,122 @@ impl BulkReplay {
             },
         };
         let batch = self.batch.unwrap_or(DEFAULT_BATCH);
-        Run::count(operator, filters, request, batch)
+        Run::count(operator, filters, request, batch, |_, _| ())
     }
 }
 
-/// Count the failed messages in a scope; nothing is changed
-#[utoipa::path(post, path = "/replays/count", tag = "replays", request_body = BulkReplay,
+/// Count the messages that a replay would take; nothing is changed
+#[utoipa::path(post, path = "/replays/count", tag = "replays",
+    request_body = WithSelection<BulkReplay>,
     responses((status = OK, description = "The count", body = Count)))]
 pub async fn count_bulk_replay(
     authorized: Authorized,
-    Body(body): Body<BulkReplay>,
+    Selecting(selection, body): Selecting<BulkReplay>,
 ) -> Answer<Count> {
-    body.check()?;
+    body.check(&selection)?;
     let count = move |operator: &Operator| {
-        let [since, until] = [body.since, body.until].map(|it| it.map(|moment| Millis(moment.0)));
-        let run = body.count(operator)?;
+        let [since, until] = [selection.since, selection.until].map(|time| time.map(Millis));
+        let run = body.count(operator, selection)?;
         Ok(Count {
             since,
             until,
             total: run.total(),
-            counted_at: Millis(run.selection().unchanged_since),
+            counted_at: Millis(run.scope().unchanged_since),
+            not_searched: run.not_searched().to_vec(),
         })
     };
     authorized.run_with_settings(Reason::NONE, count).await
 }
 
-/// Replay the failed messages that were counted, oldest first
-#[utoipa::path(post, path = "/replays", tag = "replays", request_body = BulkReplay,
+/// Replay the messages that were counted, oldest first
+#[utoipa::path(post, path = "/replays", tag = "replays",
+    request_body = WithSelection<BulkReplay>,
     responses((status = ACCEPTED, description = "The operation to follow", body = LongOperation)))]
 pub async fn start_bulk_replay(
     authorized: Authorized,
-    Body(mut body): Body<BulkReplay>,
+    Selecting(selection, mut body): Selecting<BulkReplay>,
 ) -> Accepted<LongOperation> {
-    body.check()?;
+    body.check(&selection)?;
     let reason = std::mem::take(&mut body.reason).required()?;
     let unconfirmed = || Problem::invalid("confirm it with the `total` from /replays/count");
     let expected = body.total.ok_or_else(unconfirmed)?;
     operations::start(&authorized, reason, move |operator, holder| {
-        let run = body.count(operator)?;
-        let total = run.total();
-        let text = format!("the count is {total}, not {expected}; nothing was replayed");
-        ensure!(
-            total == expected,
-            RefusalKind::Conflict.because("count_changed", text)
-        );
+        let run = body.count(operator, selection)?;
+        check_count(run.total(), expected, "replayed")?;
         BackgroundJob::bulk_replay(operator, holder, run)
     })
     .await
+}
+
+fn check_count(total: usize, expected: usize, done: &str) -> Result<()> {
+    let text = format!("the count is {total}, not {expected}; nothing was {done}");
+    ensure!(
+        total == expected,
+        RefusalKind::Conflict.because("count_changed", text)
+    );
+    Ok(())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct BulkFailures {
+    /// Say what would happen, and change nothing.
+    #[serde(default)]
+    dry_run: bool,
+    /// The number that the dry run gave. Without `dryRun` it is needed.
+    total: Option<usize>,
+    /// The time that the dry run gave. Messages that have failed since are left out.
+    counted_at: Option<Moment>,
+    #[serde(default)]
+    reason: Reason,
+}
+
+impl BulkFailures {
+    async fn run(self, by: Authorized, selection: Selection, verb: Verb) -> Answer<BulkReport> {
+        let unconfirmed = || Problem::invalid("confirm it with the `total` from a `dryRun`");
+        let (reason, expected) = match self.dry_run {
+            true => (self.reason, None),
+            false => (self.reason.required()?, Some(self.total.ok_or_else(unconfirmed)?)),
+        };
+        let filters = Filters {
+            selection,
+            destination: None,
+            counted_at: self.counted_at.map(|moment| moment.0),
+        };
+        let stop = by.api.stop.clone();
+        let work = move |operator: &Operator| {
+            let mut run = BulkRun::count(operator, filters, verb, self.dry_run, |_, _| ())?;
+            if let Some(expected) = expected {
+                check_count(run.report().total, expected, verb.done())?;
+            }
+            while run.report().left > 0 && !stop.is_cancelled() {
+                run.step()?;
+            }
+            run.end()
+        };
+        by.run_with_settings(reason, work).await
+    }
+}
+
+/// Queue again those failures of the selected messages for which that cannot double an effect
+#[utoipa::path(post, path = "/failures/resubmit", tag = "failures",
+    request_body = WithSelection<BulkFailures>,
+    responses((status = OK, description = "What was or would be queued", body = BulkReport)))]
+pub async fn resubmit_failures(
+    authorized: Authorized,
+    Selecting(selection, body): Selecting<BulkFailures>,
+) -> Answer<BulkReport> {
+    let verb = Verb::Resubmit { fresh: false };
+    body.run(authorized, selection, verb).await
+}
+
+/// Mark the selected messages that have failed as dealt with; nothing is sent
+#[utoipa::path(post, path = "/failures/clear", tag = "failures",
+    request_body = WithSelection<BulkFailures>,
+    responses((status = OK, description = "What was or would be cleared", body = BulkReport)))]
+pub async fn clear_failures(
+    authorized: Authorized,
+    Selecting(selection, body): Selecting<BulkFailures>,
+) -> Answer<BulkReport> {
+    body.run(authorized, selection, Verb::Clear).await
 }

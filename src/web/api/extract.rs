@@ -46,10 +46,10 @@ impl<T: DeserializeOwned> FromRequestParts<()> for Query<T> {
         refuse_nul(query.contains("%00"))?;
         let mut given = url::form_urlencoded::Serializer::new(String::new());
         for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
-            if name.starts_with("where") || name == "reason" {
+            if name.starts_with("where") || ["contains", "controlId", "reason"].contains(&&*name) {
                 return Err(Problem::invalid(
-                    "`where` and `reason` may name a patient, and a URL gets logged; post them in \
-                     a body, to /messages/search or /audit/search",
+                    "`where`, `contains`, `controlId` and `reason` may name a patient, and a URL gets \
+                     logged; post them in a body, to /messages/search or /audit/search",
                 ));
             }
             // As in a form, `state=` says nothing.
@@ -89,10 +89,15 @@ impl<T: DeserializeOwned, const MAX_SIZE: usize> FromRequest<()> for Body<T, MAX
         let has_nul =
             |value: &serde_json::Value| value.as_str().is_some_and(|it| it.contains('\0'));
         refuse_nul(object.values().any(has_nul))?;
-        let parsed = serde_path_to_error::deserialize(serde_json::Value::Object(object));
-        let parsed = parsed.map_err(|error| Problem::invalid(format!("in the body: {error}")))?;
-        Ok(Self(parsed))
+        from_object(object).map(Self)
     }
+}
+
+pub fn from_object<T: DeserializeOwned>(
+    object: serde_json::Map<String, serde_json::Value>,
+) -> Result<T, Problem> {
+    let parsed = serde_path_to_error::deserialize(serde_json::Value::Object(object));
+    parsed.map_err(|error| Problem::invalid(format!("in the body: {error}")))
 }
 
 async fn read(body: axum::body::Body, limit: Size) -> Result<Bytes, Problem> {

@@ -1,6 +1,6 @@
 //! Finding, showing, replaying and clearing messages.
 
-use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -8,34 +8,44 @@ use utoipa::{IntoParams, ToSchema};
 use super::Answer;
 use super::extract::{Body, Moment, Path, Query, Reason, ReasonBody, within};
 use super::guard::Authorized;
-use crate::operations::messages::{self, MessagePage, ShownMessage};
+use super::selection::{Selecting, SelectionBody, WithSelection};
+use crate::operations::messages::{self, MessagePage, Search, ShownMessage};
 use crate::operations::operator::Operator;
 use crate::operations::page::DEFAULT_PAGE;
 use crate::operations::replay::{self, MessageResult, Request, Revisions, Targets};
-use pathways_model::{MessageId, MessageState, Private};
-use pathways_store::messages::MessageFilter;
+use pathways_model::{MessageId, MessageState, Scope};
 
 const MAX_IDS: usize = 1000;
-const MAX_TERMS: usize = 20;
+/// A scan answers after so long with what it has, so that its caller can show progress, or stop.
+const SCAN_TIME: Duration = Duration::from_secs(1);
 
-#[derive(Deserialize, ToSchema, IntoParams)]
+/// The part of a search that may stand in a URL.
+#[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-pub struct MessageSearch {
+pub struct MessageQuery {
     channel: Option<String>,
     #[serde(alias = "state")]
     status: Option<MessageState>,
     since: Option<Moment>,
     until: Option<Moment>,
+    /// The revision of their channel that processed them.
+    revision: Option<String>,
+    /// Such as `ADT` or `ADT^A08`.
+    #[serde(rename = "type")]
+    kind: Option<String>,
     limit: Option<usize>,
     /// The `nextBefore` of the page before.
     before: Option<MessageId>,
-    /// Names in the channel's `index`, each with the exact value to find.
-    #[serde(default, rename = "where")]
-    #[param(ignore)]
-    terms: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MessageSearch {
+    limit: Option<usize>,
+    /// The `nextBefore` of the page before.
+    before: Option<MessageId>,
     #[serde(default)]
-    #[param(ignore)]
     reason: Reason,
 }
 
@@ -58,6 +68,9 @@ pub struct MessageReplay {
     /// Only to the destinations that failed it.
     #[serde(default)]
     only_failed: bool,
+    /// Say what would happen, and change nothing.
+    #[serde(default)]
+    dry_run: bool,
     #[serde(default)]
     reason: Reason,
 }
@@ -69,6 +82,9 @@ pub struct ClearRequest {
     /// Each id with the `revision` in which you saw it. One that has changed since is refused.
     #[serde(default)]
     if_revisions: Revisions,
+    /// Say what would happen, and change nothing.
+    #[serde(default)]
+    dry_run: bool,
     #[serde(default)]
     reason: Reason,
 }
@@ -79,34 +95,49 @@ pub struct Results {
 }
 
 /// List messages, newest first
-#[utoipa::path(get, path = "/messages", tag = "messages", params(MessageSearch),
+#[utoipa::path(get, path = "/messages", tag = "messages", params(MessageQuery),
     responses((status = OK, description = "A page", body = MessagePage)))]
 pub async fn list_messages(
     authorized: Authorized,
-    Query(search): Query<MessageSearch>,
+    Query(query): Query<MessageQuery>,
 ) -> Answer<MessagePage> {
-    search_messages(authorized, Body(search)).await
+    let selection = SelectionBody {
+        channel: query.channel,
+        status: query.status,
+        since: query.since,
+        until: query.until,
+        revision: query.revision,
+        kind: query.kind,
+        ..SelectionBody::default()
+    };
+    let selection = selection.for_caller(&authorized).await?;
+    let page = MessageSearch {
+        limit: query.limit,
+        before: query.before,
+        reason: Reason::NONE,
+    };
+    search_messages(authorized, Selecting(selection, page)).await
 }
 
-/// Find messages by indexed values
-#[utoipa::path(post, path = "/messages/search", tag = "messages", request_body = MessageSearch,
+/// Find messages by indexed values, or by scanning their content
+#[utoipa::path(post, path = "/messages/search", tag = "messages",
+    request_body = WithSelection<MessageSearch>,
     responses((status = OK, description = "A page", body = MessagePage)))]
 pub async fn search_messages(
     authorized: Authorized,
-    Body(search): Body<MessageSearch>,
+    Selecting(selection, body): Selecting<MessageSearch>,
 ) -> Answer<MessagePage> {
-    within("the names in `where`", search.terms.len(), 0..=MAX_TERMS)?;
-    let filter = MessageFilter {
-        channel: search.channel,
-        state: search.status,
-        since: search.since.map(|moment| moment.0),
-        until: search.until.map(|moment| moment.0),
-        terms: Private(search.terms.into_iter().collect()),
-        before: search.before,
+    let search = Search {
+        selection,
+        before: body.before,
+        limit: body.limit.unwrap_or(DEFAULT_PAGE),
+        may_read_content: authorized.require(Scope::ContentRead).is_ok(),
     };
-    let limit = search.limit.unwrap_or(DEFAULT_PAGE);
-    let find = move |operator: &Operator| messages::search(operator, &filter, limit);
-    authorized.run(search.reason, find).await
+    let find = move |operator: &Operator| {
+        let started = Instant::now();
+        messages::search(operator, &search, |_| started.elapsed() < SCAN_TIME)
+    };
+    authorized.run(body.reason, find).await
 }
 
 /// Show a message, with its deliveries and their attempts
@@ -147,10 +178,17 @@ pub async fn replay_messages(
         },
     };
     let replay = move |operator: &Operator| {
-        let results = replay::replay(operator, &body.ids, &body.if_revisions, &request, |_| ())?;
+        let (ids, seen) = (&body.ids, &body.if_revisions);
+        let results = match body.dry_run {
+            true => replay::preview_replay(operator, ids, seen, &request, |_| ())?,
+            false => replay::replay(operator, ids, seen, &request, |_| ())?,
+        };
         Ok(Results { results })
     };
-    let reason = body.reason.required()?;
+    let reason = match body.dry_run {
+        true => body.reason,
+        false => body.reason.required()?,
+    };
     authorized.run_with_settings(reason, replay).await
 }
 
@@ -163,7 +201,10 @@ pub async fn clear_messages(
 ) -> Answer<Results> {
     within("the number of `ids`", body.ids.len(), 1..=MAX_IDS)?;
     let clear = move |operator: &Operator| {
-        let results = replay::clear(operator, &body.ids, &body.if_revisions, |_| ())?;
+        let results = match body.dry_run {
+            true => replay::preview_clear(operator, &body.ids, &body.if_revisions, |_| ())?,
+            false => replay::clear(operator, &body.ids, &body.if_revisions, |_| ())?,
+        };
         Ok(Results { results })
     };
     authorized.run(body.reason, clear).await

@@ -16,6 +16,7 @@ mod operations;
 mod overview;
 mod problem;
 mod rates;
+mod selection;
 mod session;
 mod state;
 
@@ -105,6 +106,8 @@ fn handlers() -> OpenApiRouter {
         (Scope::EventsRead, routes!(deliveries::read_event)),
         (Scope::DeliveriesRead, routes!(failures::list_failures)),
         (Scope::DeliveriesWrite, routes!(failures::resubmit_failure)),
+        (Scope::DeliveriesWrite, routes!(bulk::resubmit_failures)),
+        (Scope::DeliveriesWrite, routes!(bulk::clear_failures)),
         (Scope::FailuresPurge, routes!(failures::purge_failures)),
         (Scope::DeliveriesWrite, routes!(bulk::count_bulk_replay)),
         (Scope::DeliveriesWrite, routes!(bulk::start_bulk_replay)),

@@ -121,6 +121,16 @@ pub(crate) trait Syntax {
         None
     }
 
+    /// Whether a path is in this format's notation, and names a value that a search can compare.
+    fn names_value(&self, path: &str) -> bool {
+        self.check_path(path) == Some(Ok(()))
+    }
+
+    /// The text of the values with their escapes resolved, for a search. `None` if it has no escape.
+    fn unescaped(&self, _input: &Input) -> Result<Option<String>, Fault> {
+        Ok(None)
+    }
+
     /// The text without what the paths name, and the set to write it in. The input may hold several
     /// messages or a batch: redact every one, or fail. There is at least one path.
     fn redact(&self, input: &Input, paths: &[Path]) -> Result<(String, Charset), Fault> {
@@ -187,6 +197,11 @@ pub trait Parsed: Send {
     /// The value in every occurrence and repetition that the path does not fix by an index.
     fn all(&self, _path: &Path) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether a search for exactly this value at the path finds the message.
+    fn has(&self, path: &Path, value: &str) -> bool {
+        self.all(path).iter().any(|found| found == value)
     }
 
     /// The first value at the path; empty if there is none.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Not;
 
 use anyhow::Result;
+use bytes::Bytes;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,26 @@ struct Header {
     /// It is the reply to an attempt that did not deliver.
     #[serde(skip_serializing_if = "Not::not")]
     refusal: bool,
+}
+
+fn parse(plain: Bytes) -> Opened<(Header, Payload)> {
+    let end = memchr::memchr(b'\n', &plain).ok_or(Unreadable)?;
+    let header: Header = serde_json::from_slice(&plain[..end]).map_err(|_| Unreadable)?;
+    let content = match (header.lz4, header.against) {
+        (Some(length), None) => decompress(&plain[end + 1..], length, &[])?,
+        _ => Content::new(plain.slice(end + 1..)),
+    };
+    let payload = Payload {
+        content,
+        format: header.format,
+        charset: header.charset.clone(),
+    };
+    Ok((header, payload))
+}
+
+/// The message in an envelope that was opened.
+pub(super) fn message_payload(plain: Bytes) -> Opened<Payload> {
+    parse(plain).map(|(_, payload)| payload)
 }
 
 /// Has `load` fill the gaps in what was handed over in memory.
@@ -151,20 +172,7 @@ impl Transaction<'_> {
         envelope: Option<Vec<u8>>,
     ) -> Result<Opened<(Header, Payload)>> {
         let plain = self.open(column, id, envelope.unwrap_or_default())?;
-        Ok(plain.and_then(|plain| {
-            let end = memchr::memchr(b'\n', &plain).ok_or(Unreadable)?;
-            let header: Header = serde_json::from_slice(&plain[..end]).map_err(|_| Unreadable)?;
-            let content = match (header.lz4, header.against) {
-                (Some(length), None) => decompress(&plain[end + 1..], length, &[])?,
-                _ => Content::new(plain.slice(end + 1..)),
-            };
-            let payload = Payload {
-                content,
-                format: header.format,
-                charset: header.charset.clone(),
-            };
-            Ok((header, payload))
-        }))
+        Ok(plain.and_then(parse))
     }
 
     /// As [`load_messages`](Self::load_messages), for the stage that is to transform them.

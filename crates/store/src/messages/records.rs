@@ -31,10 +31,17 @@ pub struct MessageSummary {
     pub deliveries: BTreeMap<DeliveryState, u64>,
     /// Give it to a replay or a clear, to have that refused if the message has changed.
     pub revision: String,
+    /// Such as `ADT^A08`. It is read from the content, and is gone with that.
+    #[serde(rename = "type")]
+    #[schema(value_type = Option<String>)]
+    pub kind: Option<Private<String>>,
+    /// MSH-10, likewise. It is given only to those who may read content.
+    #[schema(value_type = Option<String>)]
+    pub control_id: Option<Private<String>>,
 }
 
 from_row! { MessageSummary:
-    id channel state received_at bytes duplicate_of error; deliveries revision
+    id channel state received_at bytes duplicate_of error; deliveries revision kind control_id
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

@@ -1,4 +1,4 @@
-//! Finding messages, newest first, without reading through the whole store.
+//! Finding messages in order of id, without reading through the whole store.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +11,7 @@ use crate::sql::{Conditions, params, select};
 use pathways_model::{MessageId, MessageState, Private};
 
 /// A limit that no search reaches.
-pub(crate) const ALL: usize = u32::MAX as usize;
+const ALL: usize = u32::MAX as usize;
 
 /// So few rows are quicker to look through than any other way to them.
 pub(crate) const FEW: u64 = 20_000;
@@ -21,6 +21,40 @@ const BUCKETS_PER_SAMPLE: usize = 16;
 
 const HAS_TERM: &str = "EXISTS (SELECT 1 FROM search_terms t
     WHERE t.bucket = s.bucket AND t.term = ? AND t.message_id = m.id)";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    #[default]
+    NewestFirst,
+    OldestFirst,
+}
+
+impl Order {
+    /// Leaves the first `limit` of these ids in this order, each once.
+    pub fn keep_first(self, ids: &mut Vec<MessageId>, limit: usize) {
+        ids.sort_unstable();
+        if self == Self::NewestFirst {
+            ids.reverse();
+        }
+        ids.dedup();
+        ids.truncate(limit);
+    }
+
+    fn sql(self) -> &'static str {
+        match self {
+            Self::NewestFirst => "DESC",
+            Self::OldestFirst => "ASC",
+        }
+    }
+
+    /// The condition that a message comes ahead of another.
+    fn ahead_of(self) -> &'static str {
+        match self {
+            Self::NewestFirst => "m.id > ?",
+            Self::OldestFirst => "m.id < ?",
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct MessageFilter {
@@ -32,12 +66,15 @@ pub struct MessageFilter {
     pub until: Option<Timestamp>,
     /// Index names with values, all of which must match.
     pub terms: Private<Vec<(String, String)>>,
+    pub after: Option<MessageId>,
     pub before: Option<MessageId>,
+    pub order: Order,
 }
 
 impl MessageFilter {
-    pub(crate) fn spans_all_time(&self) -> bool {
-        self.since.is_none() && self.until.is_none() && self.before.is_none()
+    /// Whether it takes every message of the channels and states that it names.
+    pub(crate) fn takes_whole_runs(&self) -> bool {
+        self.after.is_none() && self.before.is_none() && by_row(self).params.is_empty()
     }
 }
 
@@ -69,14 +106,17 @@ impl Transaction<'_> {
         let terms = self.hash_terms(&filter.terms);
         let narrowed = filter.channel.is_some() || filter.state.is_some();
         let few = runs.iter().map(|run| run.length).sum::<u64>() <= FEW;
+        let in_range = |_: &Run| within(filter, &ids);
         match (terms.is_empty(), narrowed) {
-            (true, false) => self.newest(within(filter, &ids), limit),
-            (true, true) => self.newest_of_runs(&runs, &within(filter, &ids), limit),
+            (true, false) => self.first(within(filter, &ids), filter.order, limit),
+            (true, true) => self.first_of_runs(&runs, in_range, filter.order, limit),
             (false, true) if few => {
-                let all = self.newest_of_runs(&runs, &within(filter, &ids), FEW as usize)?;
-                self.having_terms(all, &terms, limit)
+                let all = self.first_of_runs(&runs, in_range, filter.order, FEW as usize)?;
+                let mut found = self.having_terms(all, &terms)?;
+                filter.order.keep_first(&mut found, limit);
+                Ok(found)
             }
-            (false, _) => self.newest_by_terms(filter, &ids, &terms, limit),
+            (false, _) => self.first_by_terms(filter, &ids, &terms, limit),
         }
     }
 
@@ -105,37 +145,36 @@ impl Transaction<'_> {
         let ids = self.ids_received(filter.since, filter.until)?;
         let (first, last) = ids.map(RangeInclusive::into_inner).unzip();
         let below = (filter.before).map_or(i64::MAX, |before| before.0.saturating_sub(1));
-        Ok(first.unwrap_or(1)..=last.unwrap_or(0).min(below))
+        let above = (filter.after).map_or(i64::MIN, |after| after.0.saturating_add(1));
+        Ok(first.unwrap_or(1).max(above)..=last.unwrap_or(0).min(below))
     }
 
-    fn newest(&mut self, filter: Conditions, limit: usize) -> Result<Vec<MessageId>> {
-        let clause = filter.sql();
+    fn first(&mut self, filter: Conditions, order: Order, limit: usize) -> Result<Vec<MessageId>> {
+        let (clause, order) = (filter.sql(), order.sql());
         let sql =
-            format!("SELECT m.id FROM messages m WHERE {clause} ORDER BY 1 DESC LIMIT {limit}");
+            format!("SELECT m.id FROM messages m WHERE {clause} ORDER BY 1 {order} LIMIT {limit}");
         self.query(&sql, filter.params)
     }
 
-    pub(crate) fn newest_of_runs(
+    pub(crate) fn first_of_runs(
         &mut self,
         runs: &[Run],
-        filter: &Conditions,
+        conditions: impl Fn(&Run) -> Conditions<'static>,
+        order: Order,
         limit: usize,
     ) -> Result<Vec<MessageId>> {
-        let mut found = Vec::new();
+        let mut found: Vec<MessageId> = Vec::new();
         for run in runs {
-            found.extend(self.newest(run.narrow(filter.clone()), limit)?);
-            found.sort_by(|a, b| b.cmp(a));
-            found.truncate(limit);
+            // Once the list is full, only what would displace its last is worth reading.
+            let last = found.last().copied().filter(|_| found.len() == limit);
+            let of_run = run.narrow(conditions(run)).and_if(order.ahead_of(), last);
+            found.extend(self.first(of_run, order, limit)?);
+            order.keep_first(&mut found, limit);
         }
         Ok(found)
     }
 
-    fn having_terms(
-        &mut self,
-        mut ids: Vec<MessageId>,
-        terms: &[i64],
-        limit: usize,
-    ) -> Result<Vec<MessageId>> {
+    fn having_terms(&mut self, mut ids: Vec<MessageId>, terms: &[i64]) -> Result<Vec<MessageId>> {
         let mut found = self.waiting_with_terms(terms)?;
         found.retain(|id| ids.contains(id));
         for &term in terms {
@@ -149,7 +188,6 @@ impl Transaction<'_> {
             )?;
         }
         found.extend(ids);
-        found.truncate(limit);
         Ok(found)
     }
 
@@ -167,26 +205,30 @@ impl Transaction<'_> {
         let others = within(filter, &(first.0..=last.0))
             .and_if("m.channel = ?", filter.channel.clone())
             .and_if("m.state = ?", filter.state);
-        let matching = self.newest(others, ALL)?;
+        let matching = self.first(others, filter.order, ALL)?;
         waiting.retain(|id| matching.contains(id));
         Ok(waiting)
     }
 
-    pub(crate) fn newest_by_terms(
+    pub(crate) fn first_by_terms(
         &mut self,
         filter: &MessageFilter,
         ids: &RangeInclusive<i64>,
         terms: &[i64],
         limit: usize,
     ) -> Result<Vec<MessageId>> {
-        let matching = (by_time(filter).and("s.message_id >= ?", *ids.start()))
+        let matching = (by_row(filter).and("s.message_id >= ?", *ids.start()))
             .and("s.message_id <= ?", *ids.end())
             .and_if("m.channel = ?", filter.channel.as_ref())
             .and_if("m.state = ?", filter.state);
         let matching = (terms.iter()).fold(matching, |all, &term| all.and(HAS_TERM, term));
         let buckets = bucket_of(MessageId(*ids.start()))..=bucket_of(MessageId(*ids.end()));
-        let (mut found, mut rarest) = (self.waiting_matches(filter, ids, terms)?, None);
-        for (passed, bucket) in buckets.rev().enumerate() {
+        let buckets: Box<dyn Iterator<Item = i64>> = match filter.order {
+            Order::NewestFirst => Box::new(buckets.rev()),
+            Order::OldestFirst => Box::new(buckets),
+        };
+        let (mut found, mut rarest) = (Vec::new(), None);
+        for (passed, bucket) in buckets.enumerate() {
             if passed % BUCKETS_PER_SAMPLE == 0 {
                 rarest = self.rarest_term(bucket, terms)?;
             }
@@ -195,15 +237,17 @@ impl Transaction<'_> {
             // CROSS JOIN keeps SQLite from starting at the messages.
             let sql = format!(
                 "SELECT s.message_id FROM search_terms s CROSS JOIN messages m
-                 WHERE m.id = s.message_id AND {} ORDER BY 1 DESC LIMIT {limit}",
-                in_bucket.sql()
+                 WHERE m.id = s.message_id AND {} ORDER BY 1 {} LIMIT {limit}",
+                in_bucket.sql(),
+                filter.order.sql()
             );
             found.extend(self.query::<MessageId>(&sql, in_bucket.params)?);
             if found.len() >= limit {
                 break;
             }
         }
-        found.truncate(limit);
+        found.extend(self.waiting_matches(filter, ids, terms)?);
+        filter.order.keep_first(&mut found, limit);
         Ok(found)
     }
 
@@ -227,17 +271,14 @@ impl Transaction<'_> {
     }
 }
 
-fn by_time(filter: &MessageFilter) -> Conditions<'static> {
-    Conditions::default()
-        .and_if("m.received_at >= ?", filter.since)
-        .and_if("m.received_at < ?", filter.until)
-}
-
-pub(crate) fn within(filter: &MessageFilter, ids: &RangeInclusive<i64>) -> Conditions<'static> {
+/// What the filter asks of a message's row, apart from its id, channel and state.
+fn by_row(filter: &MessageFilter) -> Conditions<'static> {
     // `+ 0` keeps the planner off the index of times, by which it would have to sort the ids.
     Conditions::default()
         .and_if("m.received_at + 0 >= ?", filter.since)
         .and_if("m.received_at + 0 < ?", filter.until)
-        .and("m.id >= ?", *ids.start())
-        .and("m.id <= ?", *ids.end())
+}
+
+pub(crate) fn within(filter: &MessageFilter, ids: &RangeInclusive<i64>) -> Conditions<'static> {
+    (by_row(filter).and("m.id >= ?", *ids.start())).and("m.id <= ?", *ids.end())
 }

@@ -3,12 +3,12 @@
 mod catalog;
 mod operations;
 mod requeue;
-mod selection;
+mod scope;
 mod snapshot;
 
 pub use operations::DeliveryReplay;
 pub use requeue::{AffectedDestinations, DuplicateCheck, Requeue};
-pub use selection::Selection;
+pub use scope::Scope;
 pub use snapshot::{CurrentDelivery, DeliveredOutput, MessageSnapshot};
 
 pub use crate::messages::revision;

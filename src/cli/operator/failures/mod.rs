@@ -6,11 +6,13 @@ mod remote;
 use anyhow::Result;
 use serde_json::json;
 
+use super::bulk_failures::BulkFlags;
 use super::error_cell;
 use super::flags::Reason;
+use super::selection::NOTHING_CHANGED;
 use crate::cli::output::{self, Table, or_dash};
 use crate::cli::{Context, Exit};
-use crate::operations::failures::{self, Identifiers, ListedFailure, MAX_LISTED};
+use crate::operations::failures::{self, Identifiers, ListedFailure, MAX_LISTED, Verb};
 use pathways_store::failures::QueueFilter;
 use remote::Remote;
 
@@ -20,7 +22,7 @@ pub enum Command {
     List(ListArgs),
     /// Show which expired failures would be deleted or compacted, or do that
     Purge(purge::Args),
-    /// Queue one failure again, if that cannot double an effect
+    /// Queue failures again, if that cannot double an effect
     Resubmit(Box<ResubmitArgs>),
 }
 
@@ -46,11 +48,14 @@ pub struct ListArgs {
 #[derive(clap::Args)]
 pub struct ResubmitArgs {
     /// As `failures list --exact-ids` shows it
-    #[arg(value_parser = exact_id)]
-    id: i64,
+    #[arg(value_parser = exact_id, conflicts_with = "SelectionFlags")]
+    id: Option<i64>,
+
+    #[command(flatten)]
+    bulk: BulkFlags,
 
     /// Its queue, or a prefix of that; needed when the id has failed in two
-    #[arg(long)]
+    #[arg(long, requires = "id", conflicts_with = "SelectionFlags")]
     queue: Option<QueueFilter>,
 
     /// Have scripts ask look-ups, tables and state anew, in place of their recorded answers
@@ -118,7 +123,18 @@ fn age(seconds: u64) -> String {
 }
 
 fn resubmit(args: ResubmitArgs, context: &Context) -> Result<Exit> {
-    let (id, queue, reason, remote) = (args.id, args.queue, args.reason, args.remote);
+    let (queue, reason, remote) = (args.queue, args.reason, args.remote);
+    let Some(id) = args.id else {
+        let verb = Verb::Resubmit { fresh: args.fresh };
+        return args.bulk.run(&reason.operator()?, verb, context);
+    };
+    if args.bulk.dry_run.dry_run {
+        let (operator, queue) = (reason.operator()?, queue.unwrap_or_default());
+        let failure = failures::preview_resubmit(&operator, id, &queue, args.fresh)?;
+        let text = format!("{failure}: would be queued for recovery. {NOTHING_CHANGED}");
+        context.report(&json!({ "id": id, "dryRun": true }), text);
+        return Ok(Exit::Done);
+    }
     let done = match &remote.url {
         Some(engine) => remote.resubmit(engine, id, queue, args.fresh, reason.text(), context)?,
         None => failures::resubmit(

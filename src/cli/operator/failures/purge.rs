@@ -26,6 +26,10 @@ pub struct Args {
     #[arg(long)]
     apply: bool,
 
+    /// Say what would happen, and change nothing; that is the default
+    #[arg(long, conflicts_with = "apply")]
+    dry_run: bool,
+
     /// Do not ask
     #[arg(long)]
     yes: bool,
@@ -51,7 +55,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         plan.dry_run(&operator)?
     };
     context.report(&report, describe(&report));
-    if !args.apply {
+    if args.dry_run || !args.apply {
         context.say("This was a dry run, and nothing was changed; add --apply to purge.");
     }
     warn_if_erasure_is(report.erasure_pending);

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 
-use super::Selection;
 use crate::cli::operator::flags::Reason;
+use crate::cli::operator::selection::{SelectionFlags, say_not_searched};
 use crate::cli::operator::terminal::tracker;
 use crate::cli::output::{counted, one_line};
 use crate::cli::{Context, Exit};
@@ -14,13 +14,11 @@ use crate::operations::messages::diff::{
 };
 
 #[derive(clap::Args)]
+#[command(mut_arg("channel", |channel| channel.required(true)))]
 pub struct Args {
-    /// The channel whose messages and transforms to take
-    #[arg(long, value_name = "NAME")]
-    channel: String,
-
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionFlags,
+
     /// Only the newest so many [default: all]
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
@@ -39,14 +37,14 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let request = DiffRequest {
-        channel: args.channel,
-        filter: args.selection.into(),
+        selection: args.selection.into(),
         limit: args.limit.map(usize::from),
         content: args.content,
         fresh: args.fresh,
     };
     let report = diff::diff(&args.reason.operator()?, &request, tracker("comparing"))?;
     context.report(&report, text(&report));
+    say_not_searched(context, &report.not_searched);
     Ok(Exit::done_if(report.different == 0))
 }
 

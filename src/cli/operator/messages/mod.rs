@@ -6,63 +6,32 @@ pub mod index;
 pub mod show;
 
 use anyhow::Result;
-use jiff::Timestamp;
 
-use super::flags::{Paging, Reason, moment, one_of, term};
+use super::flags::{Paging, Reason};
+use super::interrupt::Interrupt;
+use super::selection::{SelectionFlags, say_not_searched};
+use super::terminal::tracker;
 use super::{error_cell, note_unknown_channel};
-use crate::cli::output::{Table, counted, counts_cell, or_dash};
+use crate::cli::output::{Table, counts_cell, or_dash};
 use crate::cli::{Context, Exit};
-use crate::operations::messages::{self, NotSearched};
-use pathways_model::{MessageId, MessageState, Private};
-use pathways_store::messages::{MessageFilter, MessageSummary};
+use crate::operations::messages::{self, MessagePage, Search};
+use crate::operations::operator::Operator;
+use pathways_model::MessageId;
+use pathways_store::messages::MessageSummary;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
 
-    /// Only this channel's
-    #[arg(long, value_name = "NAME")]
-    channel: Option<String>,
-
     #[command(flatten)]
-    selection: Selection,
-    /// Only those with exactly this value under a name in their channel's `index`; may be repeated
-    #[arg(long = "where", value_name = "NAME=VALUE", value_parser = term)]
-    terms: Vec<(String, String)>,
+    selection: SelectionFlags,
 
     #[command(flatten)]
     paging: Paging,
 
     #[command(flatten)]
     reason: Reason,
-}
-
-// The flags that `messages` and `diff` share.
-#[derive(clap::Args)]
-struct Selection {
-    /// Only those in this state
-    #[arg(long, alias = "state", value_name = "STATE", value_parser = one_of::<MessageState>())]
-    status: Option<MessageState>,
-
-    /// Received since: an age such as 24h, or a time (UTC unless it has an offset)
-    #[arg(long, value_name = "WHEN", value_parser = moment)]
-    since: Option<Timestamp>,
-
-    /// Received before: an age or a time
-    #[arg(long, value_name = "WHEN", value_parser = moment)]
-    until: Option<Timestamp>,
-}
-
-impl From<Selection> for MessageFilter {
-    fn from(selection: Selection) -> Self {
-        Self {
-            state: selection.status,
-            since: selection.since,
-            until: selection.until,
-            ..Self::default()
-        }
-    }
 }
 
 #[derive(clap::Subcommand)]
@@ -80,33 +49,52 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         Some(Command::Edit(args)) => return edit::run(args, &operator, context),
         None => {}
     }
-    let filter = MessageFilter {
-        channel: args.channel,
-        terms: Private(args.terms),
+    let search = Search {
+        selection: args.selection.into(),
         before: args.paging.before.map(MessageId),
-        ..args.selection.into()
+        limit: args.paging.limit,
+        may_read_content: true,
     };
-    let page = messages::search(&operator, &filter, args.paging.limit)?;
-    let if_empty = match (filter.terms.is_empty(), page.not_searched.is_empty()) {
-        (true, _) => "No messages.",
-        (false, true) => "No messages. A value must match exactly.",
-        (false, false) => "No messages among those that were searched.",
+    let page = match search.selection.has_values() {
+        true => search_with_progress(&operator, &search)?,
+        false => messages::search(&operator, &search, |_| true)?,
     };
-    context.report(&page, table(&page.messages).or_if_empty(if_empty));
-    for left_out in &page.not_searched {
-        context.say(describe(left_out));
-    }
+    context.report(&page, table(&page.messages).or_if_empty(if_empty(&search, &page)));
+    say_not_searched(context, &page.not_searched);
     if page.messages.is_empty() {
-        note_unknown_channel(&operator, filter.channel.as_deref());
+        note_unknown_channel(&operator, search.selection.channel.as_deref());
     }
-    Paging::say_next(context, page.next_before);
-    Ok(Exit::Done)
+    match page.unfinished.zip(page.next_before) {
+        Some((progress, id)) => context.say(format_args!(
+            "Stopped after {} of at most {} messages; go on with: --before {id}",
+            progress.examined, progress.total
+        )),
+        None => Paging::say_next(context, page.next_before),
+    }
+    Ok(Exit::done_if(page.unfinished.is_none()))
 }
 
-fn describe(left_out: &NotSearched) -> String {
-    let (count, channel) = (counted(left_out.messages, "message"), &left_out.channel);
-    let (up_to, reason) = (left_out.up_to, &left_out.reason);
-    format!("Not searched: {count} of channel {channel}, up to id {up_to}: {reason}.")
+/// Ctrl-C ends it with what has been found.
+fn search_with_progress(operator: &Operator, search: &Search) -> Result<MessagePage> {
+    let interrupt = Interrupt::watch()?;
+    interrupt.begin_work();
+    let show = tracker("searching");
+    messages::search(operator, search, |progress| {
+        show(progress.examined, progress.total);
+        !interrupt.was_requested()
+    })
+}
+
+fn if_empty(search: &Search, page: &MessagePage) -> &'static str {
+    if page.unfinished.is_some() || !page.not_searched.is_empty() {
+        "No messages among those that were searched."
+    } else if !search.selection.terms.is_empty() || search.selection.control_id.is_some() {
+        "No messages. A value must match exactly."
+    } else if search.selection.contains.is_some() {
+        "No messages. They were searched as they were received, and their outputs were not."
+    } else {
+        "No messages."
+    }
 }
 
 fn table(messages: &[MessageSummary]) -> Table<&MessageSummary> {
@@ -115,6 +103,8 @@ fn table(messages: &[MessageSummary]) -> Table<&MessageSummary> {
         .column("CHANNEL", |it| &it.channel)
         .column("STATE", |it| it.state)
         .column("RECEIVED", |it| it.received_at)
+        .column("TYPE", |it| or_dash(it.kind.as_deref()))
+        .column("CONTROL ID", |it| or_dash(it.control_id.as_deref()))
         .column("BYTES", |it| it.bytes)
         .column("DUPLICATE OF", |it| or_dash(it.duplicate_of))
         .column("DELIVERIES", |it| match &it.error {

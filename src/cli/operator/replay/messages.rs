@@ -3,17 +3,23 @@
 use anyhow::Result;
 use serde_json::json;
 
+use crate::cli::operator::bulk_failures::BulkFlags;
 use crate::cli::operator::flags::{IfRevision, Reason};
+use crate::cli::operator::selection::NOTHING_CHANGED;
 use crate::cli::output::{self, counted};
 use crate::cli::{Context, Exit};
+use crate::operations::failures::Verb;
 use crate::operations::replay::{self, MessageResult, Outcome};
 use pathways_model::MessageId;
 
 #[derive(clap::Args)]
 pub struct ClearArgs {
     /// The failed messages
-    #[arg(value_name = "ID", required = true)]
+    #[arg(value_name = "ID", conflicts_with = "SelectionFlags")]
     ids: Vec<MessageId>,
+
+    #[command(flatten)]
+    bulk: BulkFlags,
 
     #[command(flatten)]
     seen: IfRevision,
@@ -24,21 +30,31 @@ pub struct ClearArgs {
 
 pub fn clear(args: ClearArgs, context: &Context) -> Result<Exit> {
     let operator = args.reason.operator()?;
-    let seen = args.seen.of(&args.ids)?;
-    let all = replay::clear(&operator, &args.ids, &seen, |it| print_result(it, context))?;
-    Ok(finish(&all, context))
+    if args.ids.is_empty() {
+        return args.bulk.run(&operator, Verb::Clear, context);
+    }
+    let (seen, dry_run) = (args.seen.of(&args.ids)?, args.bulk.dry_run.dry_run);
+    let print = |result: &_| print_result(result, dry_run, context);
+    let all = match dry_run {
+        true => replay::preview_clear(&operator, &args.ids, &seen, print)?,
+        false => replay::clear(&operator, &args.ids, &seen, print)?,
+    };
+    Ok(finish(&all, dry_run, context))
 }
 
-pub fn print_result(result: &MessageResult, context: &Context) {
+pub fn print_result(result: &MessageResult, dry_run: bool, context: &Context) {
     if !context.json {
-        context.say(line(result));
+        context.say(line(result, dry_run));
         output::notes(&result.notes);
     }
 }
 
 /// Prints the document, and gives the exit code of the worst result.
-pub fn finish(results: &[MessageResult], context: &Context) -> Exit {
-    context.document(&json!({ "results": results }));
+pub fn finish(results: &[MessageResult], dry_run: bool, context: &Context) -> Exit {
+    match dry_run {
+        true => context.report(&json!({ "results": results, "dryRun": true }), NOTHING_CHANGED),
+        false => context.document(&json!({ "results": results })),
+    }
     let exit = |result: &MessageResult| match result.outcome {
         Outcome::Replayed | Outcome::Resent | Outcome::Cleared => Exit::Done,
         Outcome::Refused if result.is_config_fault() => Exit::Config,
@@ -49,7 +65,7 @@ pub fn finish(results: &[MessageResult], context: &Context) -> Exit {
     worst.unwrap_or(Exit::Done)
 }
 
-pub fn line(result: &MessageResult) -> String {
+pub fn line(result: &MessageResult, dry_run: bool) -> String {
     let reason = result.reason.as_deref().unwrap_or_default();
     let what = match result.outcome {
         Outcome::Replayed | Outcome::Resent => format!("{}: {}", result.outcome, queued(result)),
@@ -61,7 +77,13 @@ pub fn line(result: &MessageResult) -> String {
         Outcome::Cleared => "cleared".to_owned(),
         Outcome::Missing => "does not exist".to_owned(),
     };
-    format!("message {}: {what}", result.id)
+    let would = match result.outcome {
+        Outcome::Missing => "",
+        Outcome::Failed if dry_run => "would have ",
+        _ if dry_run => "would be ",
+        _ => "",
+    };
+    format!("message {}: {would}{what}", result.id)
 }
 
 fn queued(result: &MessageResult) -> String {

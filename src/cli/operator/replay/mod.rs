@@ -4,27 +4,34 @@ mod bulk;
 mod delivery;
 pub mod messages;
 
-use anyhow::Result;
-use jiff::Timestamp;
+use anyhow::{Result, ensure};
 
-use super::flags::{IfRevision, Reason, moment};
+use super::flags::{IfRevision, Reason};
+use super::selection::{DryRun, SelectionFlags};
+use super::terminal::tracker;
 use crate::cli::{Context, Exit};
 use crate::operations::replay::{self, Filters, Request, Run, Targets};
+use crate::operations::selection::Selection;
 use pathways_model::{DeliveryId, MessageId};
 
-const MANY: &str = "Every failed message";
+const MANY: &str = "Many messages";
 const ONE: &str = "One delivery";
+
+/// A forgotten `--status failed` must not send a whole channel again.
+const WHICH: &str = "say which messages to replay: give their ids, or a selection with more than a \
+                     channel and times, such as --status failed";
 
 const EXAMPLES: &str = "Examples:
   pathways replay 17 18
   pathways replay 17 --fresh
   pathways replay 17 --resend --to lab
   pathways replay --status failed --channel adt --since 24h --only-failed
+  pathways replay --contains ACC-4471 --since 7d --dry-run
   pathways replay --delivery 52 --reason \"secret corrected\" --wait";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(group = clap::ArgGroup::new("what").required(true))]
+#[command(group = clap::ArgGroup::new("what").conflicts_with_all(["SelectionFlags", "destination"]))]
 pub struct Args {
     /// The messages, in the order in which to replay them
     #[arg(value_name = "ID", group = "what")]
@@ -39,12 +46,15 @@ pub struct Args {
     #[command(flatten)]
     reason: Reason,
 
-    /// Count the failed messages, ask, and replay them oldest first
-    #[arg(long, value_parser = ["failed"], group = "what", help_heading = MANY)]
-    status: Option<String>,
+    #[command(flatten)]
+    dry_run: DryRun,
 
     #[command(flatten)]
-    scope: Scope,
+    selection: SelectionFlags,
+
+    /// Only those whose delivery to this destination failed: its name, or its place from 0
+    #[arg(long, value_name = "NAME|N", requires = "channel", help_heading = MANY)]
+    destination: Option<String>,
 
     /// Go on with a run that was stopped, under its own scope
     #[arg(long, value_name = "RUN", group = "what", help_heading = MANY)]
@@ -62,14 +72,16 @@ pub struct Args {
 
     /// Send this delivery's event again, or try it now if it is retrying; needs --reason
     #[arg(long, value_name = "ID", group = "what", help_heading = ONE)]
+    #[arg(conflicts_with = "dry_run")]
     delivery: Option<DeliveryId>,
 
     /// Show how a replay of a delivery stands
     #[arg(long, value_name = "ID", group = "what", help_heading = ONE)]
+    #[arg(conflicts_with = "dry_run")]
     operation: Option<String>,
 
     /// Wait until it has succeeded or failed
-    #[arg(long, conflicts_with_all = ["ids", "status", "resume"], help_heading = ONE)]
+    #[arg(long, conflicts_with_all = ["ids", "SelectionFlags", "resume"], help_heading = ONE)]
     wait: bool,
 }
 
@@ -93,27 +105,8 @@ struct Options {
     only_failed: bool,
 }
 
-#[derive(clap::Args)]
-#[group(conflicts_with_all = ["ids", "resume", "delivery", "operation"])]
-struct Scope {
-    /// Only this channel's
-    #[arg(long, value_name = "NAME", help_heading = MANY)]
-    channel: Option<String>,
-
-    /// Only those whose delivery to this destination failed: its name, or its place from 0
-    #[arg(long, value_name = "NAME|N", requires = "channel", help_heading = MANY)]
-    destination: Option<String>,
-
-    /// Only those received since then: an age such as 24h, or a time
-    #[arg(long, value_name = "WHEN", value_parser = moment, help_heading = MANY)]
-    since: Option<Timestamp>,
-
-    /// Only those received before then
-    #[arg(long, value_name = "WHEN", value_parser = moment, help_heading = MANY)]
-    until: Option<Timestamp>,
-}
-
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let dry_run = args.dry_run.dry_run;
     let operator = args.reason.operator()?;
     let seen = args.seen.of(&args.ids)?;
     if let Some(id) = args.delivery {
@@ -125,7 +118,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         return delivery::follow(&operator, operation, args.wait, context);
     }
     if let Some(id) = args.resume {
-        return bulk::run(Run::resume(&operator, id, args.batch)?, args.yes, context);
+        let run = Run::resume(&operator, id, args.batch)?;
+        return bulk::run(run, args.yes, dry_run, context);
     }
     let Options {
         resend,
@@ -139,19 +133,22 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         fresh,
         targets,
     };
-    if args.status.is_some() {
+    if args.ids.is_empty() {
+        let selection = Selection::from(args.selection);
+        ensure!(!selection.is_only_channel_and_time(), Exit::Usage.because(WHICH));
         let batch = args.batch.unwrap_or(replay::DEFAULT_BATCH);
         let filters = Filters {
-            channel: args.scope.channel,
-            destination: args.scope.destination,
-            since: args.scope.since,
-            until: args.scope.until,
+            selection,
+            destination: args.destination,
             counted_at: None,
         };
-        let run = Run::count(&operator, filters, request, batch)?;
-        return bulk::run(run, args.yes, context);
+        let run = Run::count(&operator, filters, request, batch, tracker("counting"))?;
+        return bulk::run(run, args.yes, dry_run, context);
     }
-    let print_result = |result: &_| messages::print_result(result, context);
-    let all = replay::replay(&operator, &args.ids, &seen, &request, print_result)?;
-    Ok(messages::finish(&all, context))
+    let (ids, print) = (&args.ids, |it: &_| messages::print_result(it, dry_run, context));
+    let all = match dry_run {
+        true => replay::preview_replay(&operator, ids, &seen, &request, print)?,
+        false => replay::replay(&operator, ids, &seen, &request, print)?,
+    };
+    Ok(messages::finish(&all, dry_run, context))
 }

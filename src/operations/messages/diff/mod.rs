@@ -7,24 +7,23 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 
-use crate::operations::operator::Operator;
+use crate::operations::operator::{Operator, Refusal};
 use crate::operations::scripts::{Hindrance, Rerunner};
+use crate::operations::selection::{Order, Selection, Walk};
 use crate::pipeline::Pipeline;
 pub use compare::ChangeKind;
 use compare::Outcome;
 use pathways_model::{Message, MessageId, MessageState, Output, Stage};
 use pathways_store::deliveries::Delivery;
-use pathways_store::messages::MessageFilter;
 use pathways_store::records::{Occasion, RunCause};
-use pathways_store::{Millis, Opened, Transaction};
+use pathways_store::{Opened, Transaction};
 pub use report::{Change, DiffReport, Example};
 
-const BATCH: usize = 10_000;
+const BATCH: usize = 100;
 
 pub struct DiffRequest {
-    pub channel: String,
-    /// The `channel` of this filter is ignored.
-    pub filter: MessageFilter,
+    /// It must name a channel.
+    pub selection: Selection,
     /// How many of the newest messages to compare.
     pub limit: Option<usize>,
     /// Whether examples are to hold values.
@@ -39,16 +38,12 @@ pub fn diff(
     request: &DiffRequest,
     progress: impl Fn(u64, u64),
 ) -> Result<DiffReport> {
-    let channel = operator.channel(&request.channel)?;
+    let no_channel = || Refusal::invalid("name the channel whose transforms to try, with --channel");
+    let channel = operator.channel(request.selection.channel.as_ref().ok_or_else(no_channel)?)?;
     let pipeline = Pipeline::load(&channel)?;
-    let mut filter = MessageFilter {
-        channel: Some(channel.name.clone()),
-        ..request.filter.clone()
-    };
+    let mut walk = Walk::new(operator, &request.selection, Order::NewestFirst)?;
     let store = &operator.store;
-    let stored = store.read(|reader| reader.count_messages_at_most(&filter))?;
     let mut left = request.limit.unwrap_or(usize::MAX);
-    let total = stored.min(left as u64);
     let mut report = DiffReport::new(&channel.name, request.content);
     let rerunner = Rerunner::new(store);
     let occasion = Occasion {
@@ -76,22 +71,23 @@ pub fn diff(
             Err(error) => Err(error),
         }
     };
-    while left > 0 {
-        let ids = store.read(|reader| reader.find_messages(&filter, left.min(BATCH)))?;
-        if ids.is_empty() {
-            break;
-        }
+    while left > 0
+        && let Some(ids) = walk.next(left.min(BATCH))?
+    {
         for &id in &ids {
             let stopped = || format!("the comparison stopped at message {id}");
             match compare_one(id).with_context(stopped)? {
                 Some(differences) => report.add(id, differences),
                 None => report.not_compared += 1,
             }
-            progress(report.compared + report.not_compared, total);
         }
         left -= ids.len();
-        filter.before = ids.last().copied();
+        match request.limit.map(|limit| limit as u64) {
+            Some(limit) => progress(limit - left as u64, limit.min(walk.progress().total)),
+            None => progress(walk.progress().examined, walk.progress().total),
+        }
     }
+    report.not_searched = walk.not_searched()?;
     report.sort();
     record(operator, request, &report)?;
     Ok(report)
@@ -136,10 +132,9 @@ fn load(transaction: &mut Transaction, id: MessageId) -> Result<Option<(Message,
 fn record(operator: &Operator, request: &DiffRequest, report: &DiffReport) -> Result<()> {
     let is_same = report.different == 0;
     let outcome = if is_same { "same" } else { "different" };
-    let run = (operator.entry("diff", outcome).channel(&report.channel))
-        .detail("status", request.filter.state)
-        .detail("since", request.filter.since.map(Millis))
-        .detail("until", request.filter.until.map(Millis))
+    let entry = operator.entry("diff", outcome);
+    let run = (operator.store).read(|reader| Ok(request.selection.describe(reader, entry)))?;
+    let run = run
         .detail("content", request.content)
         .detail("fresh", request.fresh.then_some(true))
         .detail("compared", report.compared)

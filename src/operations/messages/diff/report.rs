@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde::Serialize;
 
 use super::compare::{ChangeKind, Difference};
+use crate::operations::selection::NotSearched;
 use pathways_model::{MessageId, Private};
 
 const MAX_CHANGES: usize = 500;
@@ -27,6 +28,8 @@ pub struct DiffReport {
     pub not_compared: u64,
     /// The gravest kind first, and within it the most frequent.
     pub changes: Vec<Change>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_searched: Vec<NotSearched>,
     #[serde(skip)]
     positions: HashMap<Key, usize>,
     #[serde(skip)]

@@ -51,6 +51,11 @@ impl Syntax for Csv {
         Some(Ok(()))
     }
 
+    fn unescaped(&self, input: &Input) -> Result<Option<String>, Fault> {
+        let has_quotes = input.text.contains("\"\"");
+        Ok(has_quotes.then(|| input.text.replace("\"\"", "\"")))
+    }
+
     fn redact(&self, input: &Input, paths: &[Path]) -> Result<(String, Charset), Fault> {
         let table = Table::read(input)?;
         let columns = input.own_paths(paths, |name| table.column(name))?;

@@ -1,15 +1,17 @@
 //! HL7 as the engine sees any format.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::declaration::Msh18;
-use super::lines::{count_messages, cut_at_headers, starts_with_header};
+use super::delimiters::Delimiters;
+use super::lines::{count_messages, cut_at_headers, first_segment, starts_with_header};
 use super::{Header, Hl7, Message, Path, batch};
 use crate::formats::syntax::{
     Declaration, Input, Parsed, Properties, ScriptClass, Syntax, cannot_redact,
 };
 use crate::part::Parts;
-use crate::{Acknowledgements, Charset, Reading};
+use crate::{Acknowledgements, CONTROL_ID, Charset, Reading, TYPE};
 use pathways_model::{Fault, Payload};
 
 impl Syntax for Hl7 {
@@ -19,9 +21,9 @@ impl Syntax for Hl7 {
             media_type: "application/hl7-v2+er7",
             script_class: ScriptClass::Hl7Message,
             has_events: true,
-            index: &[("controlId", "MSH-10"), ("type", "MSH-9")],
+            index: &[(CONTROL_ID, "MSH-10"), (TYPE, "MSH-9")],
             // MSH-9 reads as `ADT`, and people also search for `ADT^A01`.
-            event_index: Some("type"),
+            event_index: Some(TYPE),
             // The list of identifiers, and the two fields that it replaced.
             patient: &["PID-3.1", "PID-2.1", "PID-4.1"],
             null: Some("\"\""),
@@ -42,6 +44,24 @@ impl Syntax for Hl7 {
     fn check_path(&self, path: &str) -> Option<Result<(), String>> {
         let parsed = path.parse::<Path>();
         Some(parsed.map(drop).map_err(|error| error.to_string()))
+    }
+
+    fn names_value(&self, path: &str) -> bool {
+        path.parse::<Path>().is_ok_and(|path| !path.is_segment())
+    }
+
+    fn unescaped(&self, input: &Input) -> Result<Option<String>, Fault> {
+        let unescaped = || {
+            let header = input.text[first_segment(input.text.as_bytes())..].strip_prefix("MSH")?;
+            let delimiters = Delimiters::read(header)?;
+            // MSH-2 holds the escape character itself.
+            let rest = header.splitn(3, delimiters.field).nth(2)?;
+            match delimiters.unescape(rest, input.charset) {
+                Cow::Owned(text) => Some(text),
+                Cow::Borrowed(_) => None,
+            }
+        };
+        Ok(unescaped())
     }
 
     /// Each message of several has its own delimiters, and counts its own occurrences.

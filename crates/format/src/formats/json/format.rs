@@ -6,7 +6,7 @@ use super::{Pointer, Valid, checked, redact, split};
 use crate::formats::syntax::{Input, Parsed, Properties, Syntax, cannot_redact};
 use crate::part::Parts;
 use crate::text::without_marks;
-use crate::{Charset, Path, Reading};
+use crate::{Charset, Path, Reading, refusal};
 use pathways_model::{Fault, Payload};
 
 pub(crate) struct Json;
@@ -40,6 +40,17 @@ impl Syntax for Json {
         Some(Pointer::parse(path).map(drop).ok_or_else(|| advice.into()))
     }
 
+    fn unescaped(&self, input: &Input) -> Result<Option<String>, Fault> {
+        if !input.text.contains('\\') {
+            return Ok(None);
+        }
+        let value = serde_json::from_str(without_marks(&input.text));
+        let value = value.map_err(|_| refusal("not-json", "its escapes cannot be read"))?;
+        let mut text = String::new();
+        add_strings(&value, &mut text);
+        Ok(Some(text))
+    }
+
     fn redact(&self, input: &Input, paths: &[Path]) -> Result<(String, Charset), Fault> {
         let text = checked(without_marks(&input.text))?;
         let pointers = input.own_paths(paths, Pointer::parse)?;
@@ -56,5 +67,20 @@ impl Syntax for Json {
         let value: Value = serde_json::from_str(text).ok()?;
         let compact = value.to_string();
         (compact == text).then(|| format!("{value:#}\n"))
+    }
+}
+
+/// Adds every key and string, each on a line. The parser has bounded the depth.
+fn add_strings(value: &Value, text: &mut String) {
+    match value {
+        Value::String(string) => text.extend([string.as_str(), "\n"]),
+        Value::Array(items) => items.iter().for_each(|item| add_strings(item, text)),
+        Value::Object(members) => {
+            for (key, member) in members {
+                text.extend([key.as_str(), "\n"]);
+                add_strings(member, text);
+            }
+        }
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }

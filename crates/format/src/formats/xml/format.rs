@@ -34,6 +34,15 @@ impl Syntax for Xml {
         Some(Path::parse(path).map(drop).ok_or_else(|| advice.into()))
     }
 
+    fn unescaped(&self, input: &Input) -> Result<Option<String>, Fault> {
+        if !input.text.contains('&') {
+            return Ok(None);
+        }
+        let fields = Parsed::fields(&Tree::parse(&input.text)?).unwrap_or_default();
+        let lines = fields.into_iter().map(|(_, value)| value + "\n");
+        Ok(Some(lines.collect()))
+    }
+
     /// The document is written anew in UTF-8, and says so.
     fn redact(&self, input: &Input, paths: &[crate::Path]) -> Result<(String, Charset), Fault> {
         let tree = Tree::parse(&input.text)?;

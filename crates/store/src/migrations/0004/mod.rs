@@ -2,10 +2,11 @@
 
 mod corrections;
 mod environment;
+mod selections;
 
 use super::Migration;
 
 pub const MIGRATION: Migration = Migration {
     does: "adding revisions, corrections and batches",
-    parts: &[corrections::STEPS, environment::STEPS],
+    parts: &[corrections::STEPS, environment::STEPS, selections::STEPS],
 };

@@ -100,6 +100,23 @@ impl Parsed for Message {
         values.into_iter().flatten().map(Cow::into_owned).collect()
     }
 
+    /// A value with its components, such as `DOE^JANE`, is found as well as its first leaf.
+    fn has(&self, path: &crate::Path, value: &str) -> bool {
+        let Some(path) = own(path) else {
+            return false;
+        };
+        let is_it = |raw: &str| {
+            self.value(raw) == value || self.delimiters.unescape(raw, self.charset) == value
+        };
+        self.places(&path).into_iter().any(|place| {
+            if path.repetition.is_some() || path.is_segment() || path.is_delimiters() {
+                return is_it(self.raw_at(place, &path));
+            }
+            let mut repetitions = self.repetitions_at(place, &path).into_iter();
+            repetitions.any(|raw| is_it(&raw[fields::in_repetition(raw, &path, &self.delimiters)]))
+        })
+    }
+
     fn first(&self, path: &crate::Path) -> String {
         own(path).map_or_else(String::new, |path| self.get(&path).into_owned())
     }
