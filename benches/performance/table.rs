@@ -38,6 +38,10 @@ rows! {
     CHANNELS_RSS: "channels-rss", "300 channels: RSS, each having run", "MB";
     CHANNELS_FILES: "channels-files", "300 channels: open files, each having run", "descriptors";
     CHANNELS_CPU: "channels-cpu", "300 channels: CPU, idle", "% of a core";
+    SCAN_CONTAINS: "scan-contains", "200,000 stored: --contains", "messages/s";
+    SCAN_WHERE: "scan-where", "200,000 stored: --where on a path", "messages/s";
+    SCAN_BESIDE_ONE: "scan-beside-one", "deliveries/s, 1 connection, beside a scan", "× alone";
+    SCAN_BESIDE_SIXTEEN: "scan-beside-sixteen", "deliveries/s, 16 connections, beside a scan", "× alone";
     MILLION_RATE: "million-rate", "1,000,000 stored: deliveries/s", "× 100,000";
     MILLION_STATUS: "million-status", "1,000,000 stored: status", "ms";
     MILLION_HEALTH: "million-health", "1,000,000 stored: /health", "ms";

@@ -4,6 +4,7 @@ mod channels;
 mod large;
 mod million;
 mod rates;
+mod scan;
 mod scripts;
 
 use crate::Result;
@@ -13,7 +14,7 @@ use crate::report::Report;
 /// It does nothing unless one of its rows is wanted.
 type Measure = fn(&Options, &mut Report) -> Result<()>;
 
-pub const ALL: [Measure; 10] = [
+pub const ALL: [Measure; 11] = [
     rates::idle,
     rates::one_connection,
     rates::sixteen_connections,
@@ -23,5 +24,6 @@ pub const ALL: [Measure; 10] = [
     scripts::lookup,
     channels::measure,
     large::measure,
+    scan::measure,
     million::measure,
 ];

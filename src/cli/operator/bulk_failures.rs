@@ -30,7 +30,8 @@ impl BulkFlags {
     pub fn run(self, operator: &Operator, verb: Verb, context: &Context) -> Result<Exit> {
         let (selection, dry_run) = (Selection::from(self.selection), self.dry_run.dry_run);
         let name = verb.name();
-        let which = format!("say what to {name}: give an id, or a selection such as --status failed");
+        let which =
+            format!("say what to {name}: give an id, or a selection such as --status failed");
         ensure!(!selection.is_everything(), Exit::Usage.because(which));
         let filters = Filters {
             selection: selection.clone(),
@@ -44,7 +45,10 @@ impl BulkFlags {
             note_unknown_channel(operator, selection.channel.as_deref());
             return Ok(Exit::Done);
         }
-        context.say(format_args!("{} to {name}:", counted(total, "failed message")));
+        context.say(format_args!(
+            "{} to {name}:",
+            counted(total, "failed message")
+        ));
         for line in selection.lines() {
             context.say(format_args!("  {}", one_line(&line)));
         }
@@ -76,7 +80,10 @@ fn describe(report: &BulkReport, verb: Verb) -> String {
              was changed."
         );
     }
-    let text = format!("{done} {verb}, {refused} refused, {} skipped of {total}.", report.skipped);
+    let text = format!(
+        "{done} {verb}, {refused} refused, {} skipped of {total}.",
+        report.skipped
+    );
     match report.left {
         0 => text,
         left => format!("{text}\nStopped with {left} left; run the same command to go on."),

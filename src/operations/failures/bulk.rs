@@ -23,7 +23,9 @@ const MAX_REFUSALS_NAMED: usize = 20;
 pub enum Verb {
     Clear,
     /// With `fresh`, scripts ask anew what they were told before.
-    Resubmit { fresh: bool },
+    Resubmit {
+        fresh: bool,
+    },
 }
 
 impl Verb {

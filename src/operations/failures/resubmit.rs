@@ -63,10 +63,11 @@ pub(super) fn preview_with(
 ) -> Result<String> {
     let store = &planner.operator.store;
     let (failure, class, message) = store.read(|t| find(t, id, filter))?;
-    let checked = plan(planner, &failure, class, message, fresh).and_then(|_| match &failure.queue {
-        FailureQueue::Outbound(queue) => store.read(|t| check_queue(t, queue.clone())),
-        FailureQueue::Inbound(_) => Ok(None),
-    });
+    let checked =
+        plan(planner, &failure, class, message, fresh).and_then(|_| match &failure.queue {
+            FailureQueue::Outbound(queue) => store.read(|t| check_queue(t, queue.clone())),
+            FailureQueue::Inbound(_) => Ok(None),
+        });
     Obstacle::refuse(&subject(&failure), checked)?;
     Ok(subject(&failure))
 }

@@ -15,11 +15,11 @@ use super::operator::{Operator, Refusal};
 pub use content::{MessageContent, OutputContent};
 pub use encoding::{Encoding, for_display};
 use pathways_model::MessageId;
+use pathways_store::Transaction;
 use pathways_store::audit::Entry;
 use pathways_store::deliveries::Delivery;
 use pathways_store::messages::MessageRecord;
 use pathways_store::replay::revision;
-use pathways_store::Transaction;
 pub use search::{MessagePage, Search, search};
 
 #[derive(Serialize, ToSchema)]

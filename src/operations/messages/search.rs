@@ -70,7 +70,12 @@ pub fn search(
         Ok((transaction.message_summaries(&ids)?, entry))
     })?;
     operator.record(entry.detail("before", before).detail("found", ids.len()))?;
-    add_labels(operator, walk.channels(), &mut messages, search.may_read_content)?;
+    add_labels(
+        operator,
+        walk.channels(),
+        &mut messages,
+        search.may_read_content,
+    )?;
     Ok(MessagePage {
         messages,
         next_before,

@@ -123,7 +123,9 @@ impl Run {
         let job = found.ok_or_else(missing)?;
         let mut record = job.work;
         let selection = match record.is_sealed {
-            true => ((operator.store).read(|t| Selection::load(t, job.id))?).ok_or_else(forgotten)?,
+            true => {
+                ((operator.store).read(|t| Selection::load(t, job.id))?).ok_or_else(forgotten)?
+            }
             false => selection_of(&record.scope),
         };
         record.batch = batch.unwrap_or(record.batch);

@@ -101,7 +101,11 @@ impl Request {
                 notes.extend(check_queue(transaction, queue)?);
             }
             let deliveries = Vec::new();
-            Ok(MessageResult::applied(&plan, Applied { deliveries, notes }, self.resend))
+            Ok(MessageResult::applied(
+                &plan,
+                Applied { deliveries, notes },
+                self.resend,
+            ))
         });
         Ok(Obstacle::catch(previewed)?.unwrap_or_else(|why| MessageResult::refused(id, why, None)))
     }

@@ -217,7 +217,10 @@ fn has_notation(path: &Path) -> bool {
     formats.any(|format| path.names_value(format))
 }
 
-fn in_scope<'a>(channels: &'a Channels, selection: &Selection) -> impl Iterator<Item = &'a Channel> {
+fn in_scope<'a>(
+    channels: &'a Channels,
+    selection: &Selection,
+) -> impl Iterator<Item = &'a Channel> {
     let only = selection.channel.as_ref();
     let all = channels.valid.values().map(|channel| &**channel);
     all.filter(move |channel| only.is_none_or(|only| *only == channel.name))

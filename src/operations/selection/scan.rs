@@ -69,7 +69,10 @@ pub fn scan<T: Send>(
     let (messages, bytes) = store.read(|reader| reader.intake_of_last_second(BUSY_INTAKE))?;
     let pace = Pace::new(messages + bytes / BYTES_PER_MESSAGE, *PROCESSORS);
     let size = items.len().div_ceil(pace.threads).clamp(1, CHUNK);
-    let helpers = pace.threads.min(items.len().div_ceil(size)).saturating_sub(1);
+    let helpers = pace
+        .threads
+        .min(items.len().div_ceil(size))
+        .saturating_sub(1);
     let (chunks, deadline) = (Mutex::new(items.chunks_mut(size)), Instant::now() + STEP);
     let next_chunk = || chunks.lock().next();
     let work = || -> Result<()> {

@@ -86,7 +86,9 @@ impl Walk {
         let criteria = Criteria::new(selection, operator.channels())?;
         let by_row = selection.filter(operator)?;
         operator.store.read(|transaction| {
-            let newest = transaction.find_messages(&MessageFilter::default(), 1)?.pop();
+            let newest = transaction
+                .find_messages(&MessageFilter::default(), 1)?
+                .pop();
             let end = MessageId(newest.map_or(1, |id| id.0 + 1));
             let filter = MessageFilter {
                 terms: Private(criteria.index_terms()),
@@ -212,7 +214,9 @@ impl Walk {
         let (mut passed, left) = (self.began_at, self.cursor());
         match self.filter.order {
             _ if self.is_finished() => {}
-            Order::OldestFirst => passed.before = Some(MessageId(left.after.map_or(0, |id| id.0 + 1))),
+            Order::OldestFirst => {
+                passed.before = Some(MessageId(left.after.map_or(0, |id| id.0 + 1)))
+            }
             Order::NewestFirst => passed.after = left.before.map(|id| MessageId(id.0 - 1)),
         }
         passed
@@ -251,13 +255,15 @@ impl Walk {
         transaction: &mut Transaction,
         limit: usize,
     ) -> Result<(BTreeSet<MessageId>, BTreeSet<MessageId>)> {
-        let (has_terms, needs_content) = (!self.filter.terms.is_empty(), self.criteria.needs_content());
+        let (has_terms, needs_content) =
+            (!self.filter.terms.is_empty(), self.criteria.needs_content());
         let (mut found, mut unindexed) = (Vec::new(), Vec::new());
         if has_terms || !needs_content {
             found = transaction.find_messages(&self.filter, limit)?;
         }
         if has_terms || needs_content {
-            let searchable = (self.channels.iter()).filter(|(_, it)| matches!(it.0, Reach::Searchable));
+            let searchable =
+                (self.channels.iter()).filter(|(_, it)| matches!(it.0, Reach::Searchable));
             let starts = searchable.map(|(name, (_, start))| (name.clone(), *start));
             unindexed = transaction.unindexed_messages(&self.filter, &starts.collect(), limit)?;
         }

@@ -171,7 +171,10 @@ impl BulkFailures {
         let unconfirmed = || Problem::invalid("confirm it with the `total` from a `dryRun`");
         let (reason, expected) = match self.dry_run {
             true => (self.reason, None),
-            false => (self.reason.required()?, Some(self.total.ok_or_else(unconfirmed)?)),
+            false => (
+                self.reason.required()?,
+                Some(self.total.ok_or_else(unconfirmed)?),
+            ),
         };
         let filters = Filters {
             selection,

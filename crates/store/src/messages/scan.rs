@@ -1,6 +1,6 @@
 //! Reading the content of many messages, with no transaction open while it is unsealed.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -32,7 +32,7 @@ pub struct StoredContent {
 type Row = (String, bool, Option<Vec<u8>>);
 
 /// Each key that is in use, if this process has it.
-type Keys = HashMap<KeyId, Option<Key>>;
+type Keys = BTreeMap<KeyId, Option<Key>>;
 
 impl Store {
     /// One item for each id, which is `None` if there is no such message. Give a thousand ids at

@@ -59,7 +59,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         true => search_with_progress(&operator, &search)?,
         false => messages::search(&operator, &search, |_| true)?,
     };
-    context.report(&page, table(&page.messages).or_if_empty(if_empty(&search, &page)));
+    context.report(
+        &page,
+        table(&page.messages).or_if_empty(if_empty(&search, &page)),
+    );
     say_not_searched(context, &page.not_searched);
     if page.messages.is_empty() {
         note_unknown_channel(&operator, search.selection.channel.as_deref());

@@ -82,7 +82,9 @@ fn scope(run: &Run) -> String {
     let (scope, request) = (run.scope(), run.request());
     let targets = &request.targets;
     let mut selection = run.selection().clone();
-    selection.status.take_if(|status| *status == MessageState::Failed);
+    selection
+        .status
+        .take_if(|status| *status == MessageState::Failed);
     let lines = [
         (scope.destination.as_ref()).map(|name| format!("failed at destination: {name}")),
         Some(format!("ids up to {}", scope.up_to)),
@@ -95,7 +97,10 @@ fn scope(run: &Run) -> String {
         (!targets.to.is_empty()).then(|| format!("only to: {}", targets.to.join(", "))),
         (targets.only_failed).then(|| "only to the destinations that failed them".to_owned()),
     ];
-    let lines = selection.lines().into_iter().chain(lines.into_iter().flatten());
+    let lines = selection
+        .lines()
+        .into_iter()
+        .chain(lines.into_iter().flatten());
     let lines = Vec::from_iter(lines.map(|line| one_line(&line)));
     let count = counted(run.total(), noun(run));
     format!("{count} to replay:\n  {}", lines.join("\n  "))

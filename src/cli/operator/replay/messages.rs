@@ -52,7 +52,10 @@ pub fn print_result(result: &MessageResult, dry_run: bool, context: &Context) {
 /// Prints the document, and gives the exit code of the worst result.
 pub fn finish(results: &[MessageResult], dry_run: bool, context: &Context) -> Exit {
     match dry_run {
-        true => context.report(&json!({ "results": results, "dryRun": true }), NOTHING_CHANGED),
+        true => context.report(
+            &json!({ "results": results, "dryRun": true }),
+            NOTHING_CHANGED,
+        ),
         false => context.document(&json!({ "results": results })),
     }
     let exit = |result: &MessageResult| match result.outcome {

@@ -135,7 +135,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     if args.ids.is_empty() {
         let selection = Selection::from(args.selection);
-        ensure!(!selection.is_only_channel_and_time(), Exit::Usage.because(WHICH));
+        ensure!(
+            !selection.is_only_channel_and_time(),
+            Exit::Usage.because(WHICH)
+        );
         let batch = args.batch.unwrap_or(replay::DEFAULT_BATCH);
         let filters = Filters {
             selection,
@@ -145,7 +148,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         let run = Run::count(&operator, filters, request, batch, tracker("counting"))?;
         return bulk::run(run, args.yes, dry_run, context);
     }
-    let (ids, print) = (&args.ids, |it: &_| messages::print_result(it, dry_run, context));
+    let (ids, print) = (&args.ids, |it: &_| {
+        messages::print_result(it, dry_run, context)
+    });
     let all = match dry_run {
         true => replay::preview_replay(&operator, ids, &seen, &request, print)?,
         false => replay::replay(&operator, ids, &seen, &request, print)?,

@@ -38,7 +38,8 @@ pub fn diff(
     request: &DiffRequest,
     progress: impl Fn(u64, u64),
 ) -> Result<DiffReport> {
-    let no_channel = || Refusal::invalid("name the channel whose transforms to try, with --channel");
+    let no_channel =
+        || Refusal::invalid("name the channel whose transforms to try, with --channel");
     let channel = operator.channel(request.selection.channel.as_ref().ok_or_else(no_channel)?)?;
     let pipeline = Pipeline::load(&channel)?;
     let mut walk = Walk::new(operator, &request.selection, Order::NewestFirst)?;

@@ -1,8 +1,8 @@
 // Searching for messages, and acting on those that are picked.
 
-import { replayFailed } from "../actions/bulk.js";
+import { recoverFailed, replayFailed } from "../actions/bulk.js";
 import { clearMessages, replayMessages } from "../actions/replay.js";
-import { may, post } from "../api.js";
+import { may } from "../api.js";
 import { h, update } from "../dom.js";
 import { go, stayAt, to } from "../links.js";
 import { indexNames, onChange } from "../live.js";
@@ -10,15 +10,20 @@ import { filterBar } from "../parts/filters.js";
 import { input, select } from "../parts/form.js";
 import { button, heading, numberColumn, table } from "../parts/frame.js";
 import { listing } from "../parts/listing.js";
-import { empty, notice } from "../parts/states.js";
-import { explained, sentence, state, time } from "../parts/text.js";
-import { count, label, size } from "../words.js";
+import { scanner } from "../parts/scan.js";
+import { empty } from "../parts/states.js";
+import { explained, state, time } from "../parts/text.js";
+import { label, size } from "../words.js";
 
 /** @import { MessageSummary } from "../api-types.js" */
 
 export const MESSAGE_STATES = [
   "failed", "retrying", "queued", "received", "delivered", "filtered", "rejected", "dry-run", "cleared",
 ];
+
+/** What to find by, besides the names of the index. No such name has a star. */
+export const ANY_TEXT = "*text";
+const ANY_PATH = "*path";
 
 /**
  * The values searched for. They may name a patient, so an address holds only a random key to one.
@@ -48,13 +53,29 @@ function remember(by, value) {
   return key;
 }
 
+/**
+ * The filters of an address as the API takes them. Nothing if their value has been forgotten.
+ * @param {Record<string, string>} filters
+ * @returns {import("../actions/bulk.js").Scope | undefined}
+ */
+function selectionOf({ channel, status, since, until, type, revision, search }) {
+  const selection = { channel, status, since, until, type, revision };
+  const term = searches.get(search);
+  if (!term) return search ? undefined : selection;
+  if (term.by === ANY_TEXT) return { ...selection, contains: term.value };
+  if (term.by !== ANY_PATH) return { ...selection, where: { [term.by]: term.value } };
+  // An XML path may have an equals sign of its own, within brackets.
+  const [, path, value] = /^((?:\[[^\]]*\]|[^=[])*)=?(.*)$/s.exec(term.value) ?? [];
+  return { ...selection, where: { [path]: value } };
+}
+
 /** @param {import("../router.js").Visit} visit */
 export function messagesPage({ filters: first, signal }) {
   let filters = first;
   /** @type {MessageSummary[]} */
   let shown = [];
   const actions = h("div", { class: "actions" });
-  const gaps = h("div", { class: "stack" });
+  const scan = scanner(signal);
 
   function drawActions() {
     const boxes = [...list.element.querySelectorAll("input")];
@@ -78,41 +99,38 @@ export function messagesPage({ filters: first, signal }) {
   const list = listing({
     signal,
     async fetch(before) {
-      const asked = filters;
-      const { channel, status, since, until, search } = asked;
-      const term = searches.get(search);
-      if (!before) update(gaps);
-      if (search && !term) return { items: [], nextBefore: null };
-      const where = term && { [term.by]: term.value };
-      const page = await post("/messages/search", { channel, status, since, until, where, before });
-      if (!before && asked === filters) update(gaps, page.notSearched?.map(gapNotice));
-      return { items: /** @type {MessageSummary[]} */ (page.messages), nextBefore: page.nextBefore };
+      const selection = selectionOf(filters);
+      if (selection) return scan.fetchPage(selection, before);
+      scan.reset();
+      return { items: [], nextBefore: null };
     },
     draw(messages) {
       shown = messages;
       queueMicrotask(drawActions);
       return messageTable(messages, drawActions, pickAll);
     },
-    drawEmpty: () => nothingFound(filters, gaps.hasChildNodes()),
+    drawEmpty: () => nothingFound(filters, scan.isPartial()),
     isUnderWay: (message) => ["received", "queued"].includes(message.state),
   });
   onChange(signal, () => pickAll(false));
   const bar = filterBar({ filters, fields: searchFields(filters), apply });
   const results = h("section", { class: "card" }, bar, list.element);
-  return { title: "Messages", body: [heading({ title: "Messages", actions }), gaps, results] };
+  return { title: "Messages", body: [heading({ title: "Messages", actions }), scan.element, results] };
 }
 
 /** @param {Record<string, string>} filters */
-function searchFields({ search, status }) {
+function searchFields({ search, status, type, revision }) {
   const term = searches.get(search);
-  const names = indexNames().map((name) => [name, name]);
+  const scans = [[ANY_TEXT, "Any text"], [ANY_PATH, "PATH=VALUE"]];
+  const names = [...indexNames().map((name) => [name, name]), ...(may("content:read") ? scans : [])];
   const states = MESSAGE_STATES.map((name) => [name, label(name)]);
-  const value = { name: "value", value: term?.value, placeholder: "The whole value" };
   return [
     names.length > 0 && [
       select("Find by", "by", names, term?.by),
-      input("Value", { ...value, class: "wide", "aria-keyshortcuts": "f" }),
+      input("Value", { name: "value", value: term?.value, class: "wide", "aria-keyshortcuts": "f" }),
     ],
+    input("Type", { name: "type", value: type, placeholder: "ADT^A08", size: 9 }),
+    revision && input("Revision", { name: "revision", value: revision, size: 12 }),
     select("State", "status", [["", "Any state"], ...states], status),
   ];
 }
@@ -121,11 +139,14 @@ function searchFields({ search, status }) {
  * @param {MessageSummary[]} picked
  * @param {Record<string, string>} filters
  */
-function buttons(picked, { channel, status, since, until, search }) {
+function buttons(picked, filters) {
   if (picked.length === 0) {
-    // A bulk replay cannot be narrowed to a value, so it is not offered beside a search for one.
-    return status === "failed" && !search &&
-      button("Replay all failed…", () => replayFailed({ channel, since, until }));
+    const selection = selectionOf(filters);
+    return selection?.status === "failed" && [
+      button("Clear all failed…", () => recoverFailed("clear", selection)),
+      button("Resubmit the safe ones…", () => recoverFailed("resubmit", selection)),
+      button("Replay all failed…", () => replayFailed(selection)),
+    ];
   }
   const failed = picked.filter((message) => message.state === "failed");
   const replay = () => replayMessages(picked.toReversed());
@@ -146,12 +167,15 @@ function messageTable(messages, onPick, pickAll) {
     may("deliveries:write") && h("input", { type: "checkbox", ...attributes });
   const onclick = (/** @type {{ target: HTMLInputElement }} */ it) => pickAll(it.target.checked);
   const all = h("th", { class: "pick" }, box({ "aria-label": "Select all", onclick }));
+  const showsControlIds = may("content:read");
   const rows = messages.map(({ id, channel, receivedAt, bytes, deliveries, ...message }) =>
     h("tr", { "data-key": id },
       h("td", { class: "pick" }, box({ value: id, "aria-label": `Select ${id}`, onclick: onPick })),
       h("th", { scope: "row" }, h("a", { href: to.message(id), "data-row": true }, id)),
       h("td", {}, time(receivedAt)),
       h("td", {}, h("a", { class: "plain", href: to.channel(channel) }, channel)),
+      h("td", {}, message.type),
+      showsControlIds && h("td", {}, message.controlId),
       h("td", {},
         state(message.state),
         message.duplicateOf !== null && h("span", { class: "tag" }, "duplicate")),
@@ -161,14 +185,9 @@ function messageTable(messages, onPick, pickAll) {
       h("td", { class: "number" }, size(bytes)),
     ),
   );
-  const columns = ["Message", "Received", "Channel", "State", "Deliveries"];
+  const labels = showsControlIds ? ["Type", "Control ID"] : ["Type"];
+  const columns = ["Message", "Received", "Channel", ...labels, "State", "Deliveries"];
   return table([all, ...columns, numberColumn("Size")], rows);
-}
-
-/** @param {import("../api-types.js").NotSearched} gap */
-function gapNotice({ channel, messages, upTo, reason }) {
-  const what = `Not searched: ${count(messages, "message")} of ${channel}, up to ID ${upTo}. `;
-  return notice("warn", h("strong", {}, what), sentence(reason), ".");
 }
 
 /**
@@ -178,12 +197,18 @@ function gapNotice({ channel, messages, upTo, reason }) {
 function nothingFound(filters, isPartial) {
   const term = searches.get(filters.search);
   if (term) {
-    const others = indexNames().filter((name) => name !== term.by);
-    const retry = (/** @type {string} */ name) =>
-      [" ", button(`Try as ${name}`, () => searchFor(name, term.value), { kind: "small" })];
-    const advice = "A search matches the whole value, with its case.";
     const subject = isPartial ? "No message that was searched" : "No message";
-    return empty(`${subject} has this ${term.by}`, advice, others.map(retry));
+    if (term.by === ANY_TEXT) {
+      return empty(`${subject} has this text`, "Messages are searched as they were received.");
+    }
+    const advice = "A search matches the whole value, with its case.";
+    if (term.by === ANY_PATH) return empty(`${subject} has this value at this path`, advice);
+    const retry = (/** @type {string} */ text, /** @type {string} */ name) =>
+      [" ", button(text, () => searchFor(name, term.value), { kind: "small" })];
+    const others = indexNames().filter((name) => name !== term.by);
+    return empty(`${subject} has this ${term.by}`, advice,
+      others.map((name) => retry(`Try as ${name}`, name)),
+      may("content:read") && retry("Search all text", ANY_TEXT));
   }
   if (filters.search) {
     return empty("Type the value again", "It may name a patient, so the browser has not kept it.");

@@ -1,9 +1,10 @@
 // One box that leads anywhere: to a channel, a destination, a message, or a search by a value.
 
+import { may } from "../api.js";
 import { fill, h } from "../dom.js";
 import { go, to } from "../links.js";
 import { indexNames, live } from "../live.js";
-import { searchFor } from "../pages/messages.js";
+import { ANY_TEXT, searchFor } from "../pages/messages.js";
 import { modal } from "./dialog.js";
 
 /** @typedef {{ kind: string, text: string, open: () => void }} Lead */
@@ -20,7 +21,7 @@ export function openFinder() {
     "aria-label": "Find",
     "aria-controls": "leads",
     "aria-expanded": "true",
-    placeholder: "An indexed value, a message or event ID, or a channel",
+    placeholder: "A value, a message or event ID, or a channel",
     autocomplete: "off",
     spellcheck: "false",
     oninput: find,
@@ -97,7 +98,8 @@ function leadsFor(text) {
     text: `${name} = ${text}`,
     open: () => searchFor(name, text),
   }));
-  return [...places, ...searches, ...(records || [])];
+  const scan = { kind: "Search all text", text, open: () => searchFor(ANY_TEXT, text) };
+  return [...places, ...searches, ...(records || []), ...(may("content:read") ? [scan] : [])];
 }
 
 /**
