@@ -10,6 +10,7 @@ mod remote;
 mod replay;
 mod routes;
 mod runbook;
+mod selection;
 mod sessions;
 mod state;
 

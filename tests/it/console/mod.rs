@@ -10,6 +10,7 @@ mod night;
 mod overview;
 mod rejected;
 mod runbook;
+mod scanning;
 mod served;
 mod signed_out;
 mod site;

@@ -18,19 +18,20 @@ fn messages_are_listed_newest_first_without_content() {
     let bytes = adt("A").len();
     let expected = json!({ "nextBefore": null, "messages": [
         { "id": 2, "channel": "adt", "state": "filtered", "receivedAt": at(0), "bytes": bytes,
-          "duplicateOf": null, "error": null, "deliveries": {}, "revision": revision(0) },
+          "duplicateOf": null, "error": null, "deliveries": {}, "revision": revision(0),
+          "type": "ADT^A08", "controlId": "B" },
         { "id": 1, "channel": "adt", "state": "delivered", "receivedAt": at(1), "bytes": bytes,
           "duplicateOf": null, "error": null, "deliveries": { "delivered": 1 },
-          "revision": revision(1) },
+          "revision": revision(1), "type": "ADT^A08", "controlId": "A" },
     ]});
     assert_eq!(page, expected);
     assert_eq!(at(0).len(), "2026-11-10T07:40:35.685Z".len());
 
     let text = feed.run("messages").succeeds().never_says("Sample").stdout;
     let expected = [
-        "ID CHANNEL STATE RECEIVED BYTES DUPLICATE OF DELIVERIES".to_owned(),
-        format!("2 adt filtered {} {bytes} - -", at(0)),
-        format!("1 adt delivered {} {bytes} - 1 delivered", at(1)),
+        "ID CHANNEL STATE RECEIVED TYPE CONTROL ID BYTES DUPLICATE OF DELIVERIES".to_owned(),
+        format!("2 adt filtered {} ADT^A08 B {bytes} - -", at(0)),
+        format!("1 adt delivered {} ADT^A08 A {bytes} - 1 delivered", at(1)),
     ];
     assert_eq!(Vec::from_iter(text.lines().map(squeezed)), expected);
 }

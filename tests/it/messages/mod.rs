@@ -7,6 +7,7 @@ mod diff;
 mod duplicates;
 pub mod feed;
 mod listing;
+mod scanning;
 mod search;
 mod show;
 mod unindexed;

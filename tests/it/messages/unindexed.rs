@@ -87,7 +87,7 @@ fn message_that_its_source_could_not_read_is_reported_as_not_searched() {
 }
 
 #[test]
-fn messages_too_many_to_read_are_counted_until_they_are_indexed() {
+fn thousands_of_messages_older_than_the_index_are_all_gone_through() {
     let feed = Feed::start("");
     feed.send([admission("A", "P1")]);
     feed.wait_for(&["delivered"]);
@@ -97,7 +97,8 @@ fn messages_too_many_to_read_are_counted_until_they_are_indexed() {
         SELECT ids.id, channel, state, received_at, changed_at, bytes FROM ids, messages";
     alter(&feed.project, without_content);
     feed.rewrite(BY_MRN);
-    let expected = ["adt unreadable 5000 5003", "adt not_indexed_yet 3 3"];
+    assert_eq!(feed.found("--where mrn=P1"), [1]);
+    let expected = ["adt unreadable 5002 5003"];
     assert_eq!(not_searched(&feed, "--where mrn=P1 --since 1h"), expected);
 
     feed.run("index").succeeds();

@@ -11,6 +11,7 @@ mod races;
 mod refusals;
 mod renames;
 mod resubmit;
+mod selection;
 mod stale;
 mod sync;
 mod targets;

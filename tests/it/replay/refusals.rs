@@ -135,7 +135,6 @@ fn flags_that_do_not_go_together_are_wrong_usage() {
         "1 --channel adt",
         "1 --batch 5",
         "--channel adt",
-        "--status delivered",
         "--status failed --destination 0",
         "--status failed --batch 0",
         "--status failed --batch 1001",
