@@ -8,11 +8,16 @@ fn scanning_and_control_ids_need_the_right_to_read_content() {
     let _engine = site.start();
     site.send([admission("A1", "P1"), adt("A2")]);
     let viewer = site.token("viewer", &["messages:read", "deliveries:write"]);
-    for scan in [json!({ "contains": "kim" }), json!({ "where": { "NK1-2.2": "Kim" } })] {
+    for scan in [
+        json!({ "contains": "kim" }),
+        json!({ "where": { "NK1-2.2": "Kim" } }),
+    ] {
         let page = site.api.post("/messages/search", scan.clone()).ok();
         assert_eq!(each(&page["messages"], "controlId"), json!(["A1"]));
         for route in ["/messages/search", "/replays/count", "/failures/clear"] {
-            let refusal = viewer.post(route, scan.clone()).refused(403, "insufficient_scope");
+            let refusal = viewer
+                .post(route, scan.clone())
+                .refused(403, "insufficient_scope");
             assert!(refusal.contains("content:read"));
         }
     }
@@ -23,8 +28,13 @@ fn scanning_and_control_ids_need_the_right_to_read_content() {
     let page = site.api.get("/messages?type=ADT%5EA08").ok();
     assert_eq!(each(&page["messages"], "id"), json!([2]));
 
-    site.api.get("/messages?contains=kim").refused(400, "invalid_request");
-    for (body, key) in [(json!({ "since": 1 }), "since"), (json!({ "contain": "x" }), "contain")] {
+    site.api
+        .get("/messages?contains=kim")
+        .refused(400, "invalid_request");
+    for (body, key) in [
+        (json!({ "since": 1 }), "since"),
+        (json!({ "contain": "x" }), "contain"),
+    ] {
         let answer = site.api.post("/messages/search", body);
         assert!(answer.refused(400, "invalid_request").contains(key));
     }
@@ -47,7 +57,10 @@ fn selection_is_resubmitted_or_cleared_only_with_the_total_of_its_dry_run() {
         assert_eq!(post(json!({ "dryRun": true })).ok()["done"], total);
         post(json!({ "reason": "r" })).refused(400, "invalid_request");
         post(json!({ "reason": "r", "total": 9 })).refused(409, "count_changed");
-        assert_eq!(post(json!({ "reason": "r", "total": total })).ok()["done"], total);
+        assert_eq!(
+            post(json!({ "reason": "r", "total": total })).ok()["done"],
+            total
+        );
     }
     site.wait_for_states(&["delivered", "cleared", "cleared"]);
 

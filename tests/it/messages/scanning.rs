@@ -6,7 +6,11 @@ use super::*;
 
 fn result(control_id: &str, accession: &str, note: &str) -> String {
     let (order, note) = (format!("OBR|1||{accession}^RIS"), format!("NTE|1||{note}"));
-    hl7("ORU^R01", control_id, &["PID|1||P1||Sample^Pat", &order, &note])
+    hl7(
+        "ORU^R01",
+        control_id,
+        &["PID|1||P1||Sample^Pat", &order, &note],
+    )
 }
 
 /// A project whose channels each have read one file, in their own format.
@@ -40,10 +44,15 @@ fn value_that_nobody_indexed_is_found_by_its_text_or_its_path() {
         assert_eq!(feed.found(&format!("--where {path}")), [1]);
     }
     assert_eq!(feed.found("--where OBR-3=acc-4471"), [0; 0]);
-    assert_eq!(feed.found("--contains 4471 --where NTE-3=second --where mrn=P1"), [2]);
+    assert_eq!(
+        feed.found("--contains 4471 --where NTE-3=second --where mrn=P1"),
+        [2]
+    );
     assert_eq!(feed.found("--contains sample --type ADT"), [3]);
     assert_eq!(feed.found("--type ORU^R01^ORU_R01 --control-id B"), [2]);
-    feed.run("messages --where OBR=1").exits(2).says("--contains");
+    feed.run("messages --where OBR=1")
+        .exits(2)
+        .says("--contains");
     feed.run("messages --contains=").exits(2).says("empty");
 
     let searches = &feed.json("audit --where contains=Acc-4471")["entries"];
@@ -61,7 +70,10 @@ fn text_is_found_through_character_sets_escapes_and_case() {
     let latin = result("A", "1", "M#LLER").replace("|2.5", "|2.5||||||8859/1");
     let in_latin = |byte| if byte == b'#' { 0xDC } else { byte };
     feed.send([Vec::from_iter(latin.bytes().map(in_latin))]);
-    feed.send([result("B", "2", "Müller"), result("C", "3", "M\\XC3BC\\ller R\\T\\D")]);
+    feed.send([
+        result("B", "2", "Müller"),
+        result("C", "3", "M\\XC3BC\\ller R\\T\\D"),
+    ]);
     let large = result("D", "4", &format!("{}Straße", "x".repeat(100_000)));
     feed.send([large]);
     assert_eq!(feed.found("--contains müller"), [3, 2, 1]);
@@ -74,8 +86,14 @@ fn text_is_found_through_character_sets_escapes_and_case() {
 #[test]
 fn each_format_is_searched_by_its_own_escapes_paths_and_type() {
     let project = with_files(&[
-        ("json", r#"{"resourceType":"Patient","name":"M\u00fcller \"R&D\"","id":7}"#),
-        ("xml", "<order><id root='1' n='7'/><name>M&#252;ller &quot;R&amp;D&quot;</name></order>"),
+        (
+            "json",
+            r#"{"resourceType":"Patient","name":"M\u00fcller \"R&D\"","id":7}"#,
+        ),
+        (
+            "xml",
+            "<order><id root='1' n='7'/><name>M&#252;ller &quot;R&amp;D&quot;</name></order>",
+        ),
         ("csv", "id,name\n7,\"Müller \"\"R&D\"\"\"\n"),
         ("text", "müller \"r&d\""),
     ]);
@@ -134,12 +152,17 @@ fn pages_of_a_scan_join_up_across_channels() {
     }
     let (mut found, mut before) = (Vec::new(), json!(1000));
     while !before.is_null() {
-        let page = feed.json(&format!("messages --contains wanted --limit 25 --before {before}"));
+        let page = feed.json(&format!(
+            "messages --contains wanted --limit 25 --before {before}"
+        ));
         assert_eq!(ids(&page["messages"]).len(), 25);
         found.extend(ids(&page["messages"]));
         before = page["nextBefore"].clone();
     }
-    assert_eq!(found, Vec::from_iter((1..=100).rev().map(|number| number * 3)));
+    assert_eq!(
+        found,
+        Vec::from_iter((1..=100).rev().map(|number| number * 3))
+    );
     for flags in ["--contains wanted", "--type ORU --where NTE-3=wanted"] {
         let compared = feed.json(&format!("diff --channel adt {flags}"));
         let count = |key: &str| compared[key].as_u64().unwrap();
