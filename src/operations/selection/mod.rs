@@ -119,7 +119,10 @@ impl Selection {
     }
 
     /// The part that a message's row answers.
-    fn filter(&self, operator: &Operator) -> Result<MessageFilter> {
+    fn filter(&self, _operator: &Operator) -> Result<MessageFilter> {
+        if self.revision.is_some() {
+            return Err(super::operator::Refusal::invalid("no revision is recorded").into());
+        }
         Ok(MessageFilter {
             channel: self.channel.clone(),
             state: self.status,

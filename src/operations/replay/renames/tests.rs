@@ -21,6 +21,7 @@ fn message(deliveries: &[(&str, DeliveryState)]) -> MessageSnapshot {
         skipped_for: None,
         content_dropped: false,
         compacted: false,
+        corrected_by: None,
         deliveries: deliveries.iter().map(delivery).collect(),
     }
 }
