@@ -16,6 +16,7 @@ pub mod operator;
 pub mod page;
 pub mod replay;
 pub mod retention;
+pub mod revisions;
 pub mod scripts;
 pub mod selection;
 pub mod state;

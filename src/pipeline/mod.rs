@@ -6,7 +6,9 @@
 pub mod charset;
 pub mod grant;
 mod inspect;
+pub mod lane;
 mod replies;
+mod revision;
 mod run;
 mod session;
 mod stage;
@@ -25,7 +27,7 @@ use crate::config::{Channel, Destination, suggestion};
 pub use inspect::{index_terms, inspect};
 use pathways_format::Reading;
 use pathways_model::record::{Caller, DestinationReply, Effects, Known, Replies, ReplyVerdict};
-use pathways_model::{Fault, Message, Meta, Planned, Routed, SkipReason};
+use pathways_model::{Fault, Message, Meta, Planned, RevisionDigests, Routed, SkipReason};
 use pathways_sandbox::{Resource, Sources, invalid_output};
 use run::Run;
 pub use session::{Finished, Progress, ReadState};
@@ -46,6 +48,9 @@ pub struct Pipeline {
     tables: Arc<Tables>,
     files: Vec<PathBuf>,
     fingerprint: [u8; 32],
+    revision: Arc<RevisionDigests>,
+    /// A destination, and the one that is to get what scripts address to it.
+    forwarding: Option<(String, String)>,
     slots: Semaphore,
 }
 
@@ -129,6 +134,8 @@ impl Pipeline {
             destination_scripts,
             files,
             fingerprint: tables.fingerprint(sources.fingerprint()),
+            revision: Arc::new(revision::digests(channel, &sources, &tables)),
+            forwarding: None,
             tables: Arc::new(tables),
             slots: Semaphore::new(processors.max(MIN_SLOTS)),
         })
@@ -156,6 +163,16 @@ impl Pipeline {
     /// Names the channel's files as they are written, so that nodes can compare theirs.
     pub fn version(&self) -> [u8; 32] {
         Sha256::digest([self.channel.text_hash, self.fingerprint].concat()).into()
+    }
+
+    pub fn revision(&self) -> &Arc<RevisionDigests> {
+        &self.revision
+    }
+
+    /// Has `to` get the outputs that name `from` as well.
+    pub fn forwarding(self, from: &str, to: &str) -> Self {
+        let forwarding = Some((from.to_owned(), to.to_owned()));
+        Self { forwarding, ..self }
     }
 
     /// Whether running it calls the sandbox at all.

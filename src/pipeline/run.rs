@@ -90,8 +90,8 @@ impl<'a> Run<'a> {
     }
 
     fn leaves_out(&self, destination: &Destination) -> bool {
-        let only_to = self.message.origin.only_to.as_ref();
-        only_to.is_some_and(|names| !names.contains(&destination.name))
+        let only_to = self.message.origin.only_to.clone();
+        only_to.is_some_and(|names| !self.with_forwarding(names).contains(&destination.name))
     }
 
     /// What a destination gets of the inputs that waited for its parents, or why that is nothing.
@@ -224,12 +224,29 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn accept(&self, Produced { payload, to, meta }: Produced) -> Result<Addressed, Fault> {
+    fn accept(
+        &self,
+        Produced {
+            payload,
+            to,
+            meta,
+        }: Produced,
+    ) -> Result<Addressed, Fault> {
         let output = match payload {
             Ok(payload) => Ok(self.checked(&payload, meta)?),
             Err(fault) => Err(fault),
         };
+        let to = to.map(|names| self.with_forwarding(names));
         Ok(Addressed { output, to })
+    }
+
+    fn with_forwarding(&self, mut names: Vec<String>) -> Vec<String> {
+        if let Some((old, new)) = &self.pipeline.forwarding
+            && names.contains(old)
+        {
+            names.push(new.clone());
+        }
+        names
     }
 
     /// Checks that an output is what its format says, and settles its event.

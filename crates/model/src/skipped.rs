@@ -24,4 +24,6 @@ pub enum SkipReason {
     ParentSkipped,
     /// The message is a corrected copy for other destinations.
     LeftOut,
+    /// An operator moved its delivery to another destination.
+    Moved,
 }

@@ -41,6 +41,11 @@ impl Sources {
         self.tried.iter().cloned().collect()
     }
 
+    /// A hash of each file that was read.
+    pub fn digests(&self) -> &BTreeMap<PathBuf, [u8; 32]> {
+        &self.digests
+    }
+
     /// A hash of everything that was read.
     pub fn fingerprint(&self) -> [u8; 32] {
         let mut fingerprint = Sha256::new();

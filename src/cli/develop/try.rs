@@ -64,6 +64,7 @@ fn text(trials: &[Trial]) -> String {
                 SkipReason::NotGranted => "its grant does not list this event",
                 SkipReason::ParentSkipped => "a destination in its `after` is given nothing",
                 SkipReason::LeftOut => "the corrected copy is only for other destinations",
+                SkipReason::Moved => "its delivery was moved to another destination",
             };
             let (destination, reason) = (&skipped.destination, skipped.reason);
             lines.push(format!("{destination}: skipped ({reason}): {why}"));

@@ -13,6 +13,7 @@ mod lookups;
 mod messages;
 mod replay;
 mod selection;
+mod revisions;
 mod state;
 mod storage;
 mod terminal;
@@ -44,7 +45,7 @@ pub enum Command {
     /// Pause or resume a channel's source, or skip a message
     #[command(subcommand)]
     Channel(channels::Command),
-    /// Pause, resume, test or revoke a destination, or skip a delivery
+    /// Pause, resume, test or revoke a destination, skip a delivery, or move a backlog
     #[command(subcommand)]
     Destination(destinations::Command),
     /// Test the connection of a look-up
@@ -57,6 +58,8 @@ pub enum Command {
     Alerts(alerts::Command),
     /// Compare what the transforms on disk would make of stored messages with what was made
     Diff(messages::diff::Args),
+    /// List each version of a channel's config, scripts and tables that has run
+    Revisions(revisions::Args),
     /// Make stored messages findable by names that were added to `index` later
     Index(messages::index::Args),
     /// Show what retention would remove, or run it now
@@ -91,6 +94,7 @@ impl Command {
             Self::State(args) => state::run(args, context),
             Self::Alerts(command) => alerts::run(command, context),
             Self::Diff(args) => messages::diff::run(args, context),
+            Self::Revisions(args) => revisions::run(args, context),
             Self::Index(args) => messages::index::run(args, context),
             Self::Retention(args) => storage::retention::run(args, context),
             Self::Keys(storage::keys::Command::Rotate(why)) => storage::keys::rotate(why, context),

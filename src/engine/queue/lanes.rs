@@ -4,14 +4,14 @@
 //! stored. So the current settings apply to the whole queue, however a delivery got there.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::engine::version::DestinationConfig;
-use pathways_format::{Document, Path, Reading, is_blank, properties};
+use crate::pipeline::lane::{Lane, lane_of, lanes_at};
+use pathways_format::{Document, Path, Reading, properties};
 use pathways_model::{DeliveryId, Payload};
 use pathways_store::Transaction;
 use pathways_store::queues::Waiting;
@@ -22,9 +22,6 @@ pub const LOOK_AHEAD: usize = 1024;
 const MAX_LANES: usize = 64;
 /// Messages are read in groups of no more bytes than this.
 const BYTES_AT_ONCE: usize = 4 << 20;
-
-/// A hash of one value. Two values with the same hash only wait for each other needlessly.
-pub type Lane = u64;
 
 #[derive(Clone)]
 pub enum Lanes {
@@ -147,7 +144,7 @@ fn lanes_of(id: DeliveryId, payload: &Payload, config: &DestinationConfig) -> Op
         None => patient.filter_map(|path| path.parse().ok()).collect(),
     };
     let Some((required, further)) = paths.split_first() else {
-        return Some(Lanes::Only(Arc::new([hash(id)])));
+        return Some(Lanes::Only(Arc::new([lane_of(id)])));
     };
     let document = if reads_received(config) {
         Document::read_unambiguous(payload, &config.reading)
@@ -156,22 +153,7 @@ fn lanes_of(id: DeliveryId, payload: &Payload, config: &DestinationConfig) -> Op
     };
     // After a merge, two values that had nothing in common name one patient.
     let document = document.ok().filter(|document| !document.is_merge())?;
-    let lanes_at = |path: &Path| {
-        let values = document.all(path).into_iter();
-        Vec::from_iter(values.filter(|it| !is_blank(it)).map(|it| lane(&it)))
-    };
-    let mut lanes = Some(lanes_at(required)).filter(|lanes| !lanes.is_empty())?;
-    lanes.extend(further.iter().flat_map(lanes_at));
+    let mut lanes = Some(lanes_at(&document, required)).filter(|lanes| !lanes.is_empty())?;
+    lanes.extend(further.iter().flat_map(|path| lanes_at(&document, path)));
     (lanes.len() <= MAX_LANES).then(|| Lanes::Only(lanes.into()))
-}
-
-/// Systems differ in how they pad and capitalise the same identifier.
-fn lane(value: &str) -> Lane {
-    hash(value.trim().trim_start_matches('0').to_uppercase())
-}
-
-fn hash(value: impl Hash) -> Lane {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -188,6 +188,7 @@ impl Released {
             released: self.deliveries.clone(),
             outputs,
             effects,
+            revision: (self.given.is_some()).then(|| version.pipeline.revision().whole.clone()),
         })
     }
 

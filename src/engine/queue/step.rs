@@ -82,6 +82,7 @@ fn poll(sender: &DeliverySender, request: &Request) -> Result<Response> {
         };
         if status.version != request.advance.version {
             response.advanced = AdvanceResult::Changed;
+            transaction.forget_outputs_at_hand();
         } else if status.state == QueueState::Active {
             let chosen = choose(transaction, sender, request, &mut response)?;
             return Ok((response, load(transaction, sender, chosen)?));

@@ -1,7 +1,8 @@
 //! The order in which the claimed window lets deliveries go.
 
-use super::lanes::{Lane, Lanes};
+use super::lanes::Lanes;
 use super::window::{Claim, Window};
+use crate::pipeline::lane::Lane;
 use pathways_model::{DeliveryId, Ending, MessageId};
 
 /// Claims with the ids 1, 2 and so on. One without any lane must wait for all lanes.

@@ -11,6 +11,8 @@ use crate::engine::state::EngineState;
 use crate::engine::version::Version;
 use pathways_model::{ChannelReport, SourceState};
 
+const LOADED: &str = "loaded";
+
 impl Supervisor {
     pub(super) async fn apply(&mut self, loaded: Loaded) {
         // This stays set if a panic interrupts the reload.
@@ -107,7 +109,7 @@ impl Supervisor {
             if self.engine.has_started() {
                 tracing::info!(channel, "reloaded");
             }
-            self.audit(channel, "loaded");
+            self.audit(channel, LOADED);
         }
     }
 
@@ -161,10 +163,19 @@ impl Supervisor {
         let (engine, stop) = (self.engine.clone(), self.stop.clone());
         let entry = engine.operator.entry("config-load", outcome);
         let entry = entry.channel(channel);
+        let running = engine.channel(channel).filter(|_| outcome == LOADED);
+        let loaded = running.map(|it| (it.name.clone(), it.current().pipeline.revision().clone()));
         self.engine.tasks.spawn(async move {
             let write = || {
-                let entry = entry.clone();
-                engine.writer.write(move |t| t.audit(entry.clone()))
+                let (entry, loaded) = (entry.clone(), loaded.clone());
+                engine.writer.write(move |transaction| {
+                    let mut entry = entry.clone();
+                    if let Some((channel, digests)) = &loaded {
+                        transaction.note_loaded_revision(channel, digests)?;
+                        entry = entry.detail("revision", transaction.revision_of(&digests.whole));
+                    }
+                    transaction.audit(entry)
+                })
             };
             engine.retry_store(&stop, write).await;
         });

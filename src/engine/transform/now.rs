@@ -59,6 +59,7 @@ pub async fn transform_now(
             awaited: awaited.clone(),
             effects,
             fresh: false,
+            revision: version.pipeline.revision().whole.clone(),
         };
         leftovers::keep_behind(engine, version, std::slice::from_mut(&mut done)).await?;
         match commit(engine, name, turn, done).await? {

@@ -223,6 +223,7 @@ impl Pass<'_> {
                     awaited: None,
                     effects,
                     fresh,
+                    revision: self.version.pipeline.revision().whole.clone(),
                 };
                 self.bytes += done.bytes();
                 self.batch.transformed.push(done);

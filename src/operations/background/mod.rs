@@ -1,6 +1,6 @@
-//! A bulk replay or a sync that an engine runs in the background, for a caller of the API.
+//! A bulk replay, a sync or a move that an engine runs in the background, for a caller of the API.
 //!
-//! Both are safe to resume at any point. So when the engine that runs one is gone, the next engine
+//! All are safe to resume at any point. So when the engine that runs one is gone, the next engine
 //! to notice resumes it, in the name of the user who asked for it.
 
 mod task;
@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 use super::catalog::{CatalogSync, SyncRun};
+use super::destinations::{BacklogMove, MoveRequest};
 use super::operator::{Operator, RefusalKind};
 use super::replay::{self, OperationState, Run, new_operation_name};
 use pathways_model::{Panicked, Private, QueueName};
@@ -88,6 +89,15 @@ impl BackgroundJob {
     ) -> Result<Self> {
         let task = Task::Sync(Box::new(CatalogSync::begin(operator, queue, run)?));
         Self::begin(operator, holder, Some(queue.to_string()), task)
+    }
+
+    pub fn move_backlog(
+        operator: &Operator,
+        holder: EngineRun,
+        request: MoveRequest,
+    ) -> Result<Self> {
+        let task = Task::Move(Box::new(BacklogMove::begin(operator, request)?));
+        Self::begin(operator, holder, None, task)
     }
 
     fn begin(
@@ -209,6 +219,9 @@ impl BackgroundJob {
                 let sync = CatalogSync::begin(&operator, &queue, SyncRun::Resumed(before.run))?;
                 Ok(Task::Sync(Box::new(sync)))
             }
+            (Progress::Move(before), _) => Ok(Task::Move(Box::new(BacklogMove::resume(
+                &operator, before,
+            )?))),
             (Progress::Sync(_), None) => bail!("the sync's record names no destination"),
         }
     }

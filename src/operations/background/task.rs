@@ -1,10 +1,11 @@
-//! A bulk replay or a sync as steps, with its progress in a form that outlives the process.
+//! A bulk replay, a sync or a move as steps, with its progress in a form that outlives the process.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::operations::catalog::{CatalogSync, SyncReport};
+use crate::operations::destinations::{BacklogMove, MoveReport};
 use crate::operations::operator::Operator;
 use crate::operations::replay::{Outcome, Run, Totals};
 
@@ -13,6 +14,7 @@ use crate::operations::replay::{Outcome, Run, Totals};
 pub enum Progress {
     BulkReplay(BulkProgress),
     Sync(SyncReport),
+    Move(MoveReport),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
@@ -30,6 +32,7 @@ impl Progress {
         match self {
             Self::BulkReplay(progress) => progress.run,
             Self::Sync(report) => report.run,
+            Self::Move(report) => report.run.unwrap_or_default(),
         }
     }
 
@@ -37,6 +40,7 @@ impl Progress {
         match self {
             Self::BulkReplay(progress) => progress.left == 0,
             Self::Sync(report) => report.complete,
+            Self::Move(report) => report.complete,
         }
     }
 
@@ -44,6 +48,7 @@ impl Progress {
         let failures = match self {
             Self::BulkReplay(it) => (it.totals.failed_again + it.totals.refused) as u64,
             Self::Sync(report) => report.failed,
+            Self::Move(report) => report.stayed(),
         };
         self.is_complete() && failures == 0
     }
@@ -52,6 +57,7 @@ impl Progress {
 pub enum Task {
     BulkReplay(Box<Run>, BulkProgress),
     Sync(Box<CatalogSync>),
+    Move(Box<BacklogMove>),
 }
 
 impl Task {
@@ -98,6 +104,7 @@ impl Task {
         match self {
             Self::BulkReplay(_, progress) => Progress::BulkReplay(*progress),
             Self::Sync(sync) => Progress::Sync(sync.report().clone()),
+            Self::Move(backlog) => Progress::Move(backlog.report().clone()),
         }
     }
 
@@ -111,6 +118,7 @@ impl Task {
                 Ok(())
             }
             Self::Sync(sync) => sync.step(),
+            Self::Move(backlog) => backlog.step(),
         }
     }
 
@@ -118,6 +126,7 @@ impl Task {
         match self {
             Self::BulkReplay(run, _) => run.end().map(drop),
             Self::Sync(sync) => sync.end().map(drop),
+            Self::Move(backlog) => backlog.end().map(drop),
         }
     }
 }

@@ -1,8 +1,10 @@
-//! Pausing, resuming, revoking and approving a destination, skipping its head, and testing it.
+//! Pausing, resuming, revoking and approving a destination, skipping its head, testing it, and
+//! moving its backlog.
 //!
-//! These work even while the channel's file has a fault, since the engine then runs the last good
+//! All but a move work even while the channel's file has a fault, since the engine then runs the last good
 //! version.
 
+mod backlog;
 mod connection_test;
 mod lookup;
 mod skip;
@@ -14,6 +16,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::operator::{Operator, Refusal, RefusalKind};
+pub use backlog::{BacklogMove, MoveReport, MoveRequest};
 pub use connection_test::{TestResult, latest_test, test};
 use pathways_model::{QueueName, QueueState};
 pub use skip::{Skip, skip};

@@ -14,8 +14,8 @@ use utoipa::ToSchema;
 use super::operator::{Operator, Refusal};
 pub use content::{MessageContent, OutputContent};
 pub use encoding::{Encoding, for_display};
-use pathways_model::MessageId;
 use pathways_store::Transaction;
+use pathways_model::{ConfigRevision, MessageId};
 use pathways_store::audit::Entry;
 use pathways_store::deliveries::Delivery;
 use pathways_store::messages::MessageRecord;
@@ -28,6 +28,15 @@ pub struct ShownMessage {
     pub message: MessageRecord,
     /// Give it to a replay or a clear, to have that refused if the message has changed.
     pub revision: String,
+    /// The revision of the channel's config, scripts and tables that last processed it.
+    #[serde(rename = "configRevision")]
+    pub config_revision: Option<ConfigRevision>,
+    /// Those that made the outputs which some of its destinations still have.
+    #[serde(
+        rename = "earlierConfigRevisions",
+        skip_serializing_if = "Vec::is_empty"
+    )]
+    pub earlier_config_revisions: Vec<ConfigRevision>,
     /// Oldest first, with those that a replay has superseded.
     pub deliveries: Vec<Delivery>,
     /// Only when it was asked for, and is still stored.
@@ -75,7 +84,10 @@ fn read(transaction: &mut Transaction, id: MessageId) -> Result<Option<ShownMess
     let mut deliveries = transaction.deliveries_of_message(id)?;
     transaction.add_histories(&mut deliveries, u32::MAX)?;
     let current = deliveries.iter().filter(|delivery| !delivery.superseded);
+    let mut revisions = transaction.revisions_of_message(id)?.into_iter();
     Ok(Some(ShownMessage {
+        config_revision: revisions.next(),
+        earlier_config_revisions: revisions.collect(),
         revision: revision(message.state, current.map(|it| (it.id, it.state))),
         message,
         deliveries,

@@ -8,6 +8,7 @@ mod bulk;
 mod correction;
 mod delivery;
 mod filters;
+mod left_out;
 mod messages;
 mod obstacle;
 mod only_failed;
@@ -19,6 +20,7 @@ mod resend;
 mod result;
 mod retransform;
 mod targets;
+mod unsent;
 
 pub use bulk::{Batch, DEFAULT_BATCH, MAX_BATCH_SIZE, Run, Summary, Totals};
 pub use correction::{CorrectionReport, Original};
@@ -26,6 +28,7 @@ pub(super) use delivery::new_operation_name;
 pub use delivery::{Operation, OperationState, operation, replay_delivery};
 pub use filters::{Count, Filters};
 pub use messages::{Revisions, clear, preview_clear, preview_replay, replay};
+pub use left_out::LeftOut;
 pub(super) use obstacle::Obstacle;
 pub(super) use plan::{
     Change, PLANS_PER_TRANSACTION, Plan, check_queue, lock_state_of, plan_batch,
@@ -33,5 +36,8 @@ pub(super) use plan::{
 pub(super) use planner::{Planner, check_sendable, destination_of};
 pub use request::Request;
 pub use result::{MessageResult, Outcome};
-pub(super) use retransform::{PARTLY_REPLAYED, Purpose, Recall, is_stored_whole, reinspect};
+pub(super) use retransform::{
+    PARTLY_REPLAYED, Purpose, Recall, is_stored_whole, partly_replayed, reinspect,
+};
 pub use targets::Targets;
+pub(super) use unsent::InFlight;

@@ -98,6 +98,16 @@ pub enum Obstacle {
     NothingFailed,
     #[error("it is {0}, not failed")]
     NotFailed(MessageState),
+    #[error("today's transforms leave nothing to send")]
+    Unchanged,
+    #[error("an operator has cleared it, so it is replayed only by its id, without --changed")]
+    Cleared,
+    #[error("today's transforms fail: {0}")]
+    TransformFails(String),
+    #[error("today's transforms give {0} nothing of it")]
+    NoOutput(String),
+    #[error("its new destination goes after {0}, which will not have it first")]
+    ParentMissing(String),
 }
 
 impl From<Hindrance> for Obstacle {

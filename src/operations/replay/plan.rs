@@ -1,6 +1,7 @@
 //! A planned change to one message, and the one function that applies it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
@@ -8,13 +9,15 @@ use super::obstacle::{Obstacle, how_to_resume};
 use super::planner::check_sendable;
 use crate::config::Channel;
 use pathways_model::record::Effects;
-use pathways_model::{DeliveryId, Fault, Planned, Private, QueueName, QueueState};
+use pathways_model::{DeliveryId, Fault, Planned, Private, QueueName, QueueState, RevisionDigests};
 use pathways_store::Transaction;
+use pathways_store::deliveries::Withdrawal;
 use pathways_store::messages::NewMessage;
 use pathways_store::records::Occasion;
 use pathways_store::replay::{
     AffectedDestinations, CurrentDelivery, DuplicateCheck, MessageSnapshot, Requeue,
 };
+use pathways_store::revisions::Extent;
 use pathways_store::state::Turn;
 
 /// Transactions are kept small: acknowledgements wait for them, and their plans are all in memory.
@@ -33,6 +36,10 @@ pub struct Plan {
     /// For a message that was kept out of the catalog because it was refused.
     pub catalog_key: Option<Private<String>>,
     pub change: Change,
+    /// The unsent deliveries that make way for those of the change.
+    pub withdrawal: Withdrawal,
+    /// The revision whose transforms ran, if any did.
+    pub revision: Option<(Arc<RevisionDigests>, Extent)>,
     /// What its scripts did, which commits with the change.
     pub runs: Vec<(Occasion, Effects)>,
     pub turn: Turn,
@@ -73,6 +80,8 @@ impl Plan {
             reinspected: None,
             catalog_key: None,
             change,
+            withdrawal: Withdrawal::default(),
+            revision: None,
             runs: Vec::new(),
             turn: Turn::default(),
             new_names: NewNames::new(),
@@ -113,10 +122,15 @@ impl Plan {
 
         let runs = (self.runs.iter()).map(|(occasion, effects)| (id, occasion, effects));
         transaction.save_effects(channel, &Vec::from_iter(runs))?;
+        if let Some((revision, extent)) = &self.revision {
+            transaction.note_revision(channel, revision)?;
+            transaction.set_revision(id, &revision.whole, *extent)?;
+        }
         let mut deliveries = Vec::new();
         match &self.change {
             Change::Requeue(requeue) => {
-                deliveries = transaction.requeue(&locked, &self.affected, requeue)?;
+                deliveries =
+                    transaction.requeue(&locked, &self.affected, requeue, &self.withdrawal)?;
             }
             Change::Fail(fault) => transaction.fail_message(&locked, fault)?,
             Change::Receive { fresh, .. } => {

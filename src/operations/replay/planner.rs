@@ -56,9 +56,12 @@ impl Planner {
 
     /// Loads a channel's transforms ahead of a long run. The error holds what is wrong with them.
     pub fn require_pipeline(&self, channel: &Arc<Channel>) -> Result<()> {
-        let pipeline = Arc::new(Pipeline::load(channel)?);
-        (self.pipelines.lock()).insert(channel.name.clone(), Ok(pipeline));
+        self.use_pipeline(channel, Pipeline::load(channel)?);
         Ok(())
+    }
+
+    pub fn use_pipeline(&self, channel: &Channel, pipeline: Pipeline) {
+        (self.pipelines.lock()).insert(channel.name.clone(), Ok(Arc::new(pipeline)));
     }
 
     /// Refuses a channel of which the nodes run a later version. Transforms that do not load have

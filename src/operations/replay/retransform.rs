@@ -18,6 +18,7 @@ use pathways_model::{ErrorSummary, Fault, Message, MessageState, Private, Routed
 use pathways_store::messages::{DUPLICATE_CONFLICT, NewMessage};
 use pathways_store::records::{Occasion, RunCause};
 use pathways_store::replay::{AffectedDestinations, MessageSnapshot, Requeue};
+use pathways_store::revisions::Extent;
 
 pub const PARTLY_REPLAYED: &str = "partly-replayed";
 
@@ -49,6 +50,8 @@ pub enum Purpose {
     OnlyFailed,
     /// The outputs are new events, and follow whatever still waits.
     Sync,
+    /// They are to be compared with the stored ones, so each parent's stored reply counts.
+    Comparison,
 }
 
 pub fn is_stored_whole(error: &ErrorSummary) -> bool {
@@ -105,6 +108,21 @@ fn withheld_catalog_key(
     is_due.then(|| pipeline::inspect(channel, message.payload.clone().into()).catalog_key)?
 }
 
+/// Whether anything is left of what earlier revisions made of a message.
+fn extent(
+    snapshot: &MessageSnapshot,
+    channel: &Channel,
+    affected: &AffectedDestinations,
+    change: &Change,
+) -> Extent {
+    let made_nothing = snapshot.own_error.is_some() && snapshot.deliveries.is_empty();
+    let is_for_all = (channel.destinations.iter()).all(|it| affected.includes(&it.name));
+    match made_nothing || (is_for_all && matches!(change, Change::Requeue(_))) {
+        true => Extent::Whole,
+        false => Extent::Part,
+    }
+}
+
 /// How a message's record is used.
 #[derive(Default)]
 pub struct Recall {
@@ -117,7 +135,7 @@ impl Recall {
     fn occasion(self, affected: &AffectedDestinations, purpose: Purpose) -> Occasion {
         let cause = match purpose {
             Purpose::Sync => RunCause::Sync,
-            Purpose::Replay | Purpose::OnlyFailed => RunCause::Replay,
+            Purpose::Replay | Purpose::OnlyFailed | Purpose::Comparison => RunCause::Replay,
         };
         let destinations = match affected {
             AffectedDestinations::All => None,
@@ -155,7 +173,8 @@ impl Planner {
                 occasion.renamed = self.renamed_in_record(&snapshot, channel, occasion.renamed)?;
                 let mut rerun = (self.rerunner).route(&pipeline, channel, &message, &occasion)?;
                 // A parent that is sent the message again has yet to reply.
-                let is_settled = |parent: &str| !affected.includes(parent);
+                let is_settled =
+                    |parent: &str| purpose == Purpose::Comparison || !affected.includes(parent);
                 let scripts = (&*pipeline, &**channel);
                 (self.rerunner)
                     .follow_replies(scripts, &message, &occasion, &mut rerun, is_settled)?;
@@ -164,12 +183,15 @@ impl Planner {
         };
         let seed = match purpose {
             Purpose::Sync => Private(rand::random()),
-            Purpose::Replay | Purpose::OnlyFailed => message.seed.clone(),
+            Purpose::Replay | Purpose::OnlyFailed | Purpose::Comparison => message.seed.clone(),
         };
         let mut notes = Vec::new();
         let change = match result {
             Err(fault) => Change::Fail(fault),
-            Ok(routed) => {
+            Ok(mut routed) => {
+                if purpose == Purpose::Comparison && matches!(affected, AffectedDestinations::All) {
+                    (channel.sequence().iter()).for_each(|it| routed.follow_parents(&it.name));
+                }
                 let mut requeue = self.requeue(&snapshot, channel, &affected, routed, &seed)?;
                 let mut others = channel.destination_names();
                 others.retain(|name| !affected.includes(name) && is_still_due_to(&snapshot, name));
@@ -193,7 +215,10 @@ impl Planner {
                 Change::Requeue(requeue)
             }
         };
+        let extent = extent(&snapshot, channel, &affected, &change);
+        let pipeline = self.pipeline(channel).ok();
         let mut plan = Plan {
+            revision: pipeline.map(|pipeline| (pipeline.revision().clone(), extent)),
             catalog_key: withheld_catalog_key(&snapshot, channel, &message, &change),
             reinspected,
             runs,

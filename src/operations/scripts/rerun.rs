@@ -31,6 +31,8 @@ pub enum Hindrance {
 pub struct Rerunner {
     pub(super) store: Store,
     lookups: BlockingLookups,
+    /// Whether the recorded rows of tables are set aside. All other answers are still used.
+    pub reads_current_tables: bool,
 }
 
 /// What the transforms made. Nothing of it has been committed.
@@ -52,6 +54,7 @@ impl Rerunner {
         Self {
             store: store.clone(),
             lookups: BlockingLookups::default(),
+            reads_current_tables: false,
         }
     }
 
@@ -122,6 +125,9 @@ impl Rerunner {
         mut run: impl FnMut(&mut Known, &Arc<dyn ReadState>) -> Progress<T>,
     ) -> Result<Finished<T>, Hindrance> {
         let state: Arc<dyn ReadState> = state.clone();
+        if self.reads_current_tables {
+            known.forget_tables();
+        }
         loop {
             let questions = match run(known, &state) {
                 Progress::Asking(questions) => questions,

@@ -12,6 +12,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::operator::Operator;
+use super::revisions;
 pub use counted::Counted;
 pub use not_searched::NotSearched;
 use pathways_format::{CONTROL_ID, TYPE};
@@ -119,11 +120,10 @@ impl Selection {
     }
 
     /// The part that a message's row answers.
-    fn filter(&self, _operator: &Operator) -> Result<MessageFilter> {
-        if self.revision.is_some() {
-            return Err(super::operator::Refusal::invalid("no revision is recorded").into());
-        }
+    fn filter(&self, operator: &Operator) -> Result<MessageFilter> {
+        let resolve = |prefix| revisions::resolve(operator, self.channel.as_deref(), prefix);
         Ok(MessageFilter {
+            revision: self.revision.as_deref().map(resolve).transpose()?,
             channel: self.channel.clone(),
             state: self.status,
             since: self.since,

@@ -59,6 +59,11 @@ impl Tables {
         })
     }
 
+    /// A hash of each table, under the name of its file.
+    pub fn digests(&self) -> impl Iterator<Item = (String, [u8; 32])> {
+        (self.by_name.iter()).map(|(name, table)| (format!("{FOLDER}/{name}.csv"), table.digest))
+    }
+
     pub fn row(&self, name: &str, key: &str) -> Result<Option<Json>, Fault> {
         let Some(table) = self.by_name.get(name) else {
             let known = suggestion("", self.by_name.keys().map(String::as_str));

@@ -11,9 +11,10 @@ use crate::operations::background::{BackgroundJob, LongOperation};
 use crate::operations::catalog::SyncRun;
 use crate::operations::channels::{self, ChannelChange, ChannelSkip};
 use crate::operations::destinations::{
-    self, DestinationAction, DestinationChange, Skip, TestResult,
+    self, DestinationAction, DestinationChange, MoveRequest, Skip, TestResult,
 };
 use crate::operations::operator::Operator;
+use crate::operations::revisions::{self, RevisionList};
 use pathways_model::{DeliveryId, MessageId, QueueName, QueueState};
 use pathways_store::audit::RecordedTest;
 
@@ -68,6 +69,21 @@ pub struct SyncRequest {
     /// Have scripts ask anew, in place of their recorded answers.
     #[serde(default)]
     fresh: bool,
+    #[serde(default)]
+    reason: Reason,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct MoveBody {
+    /// The destination of the same channel that is to send the backlog.
+    to: String,
+    /// Also move the deliveries that have failed.
+    #[serde(default)]
+    with_failed: bool,
+    /// Only count what would happen.
+    #[serde(default)]
+    dry_run: bool,
     #[serde(default)]
     reason: Reason,
 }
@@ -211,4 +227,42 @@ pub async fn sync_destination(
         )
     })
     .await
+}
+
+/// Move the backlog to another destination, in order, through that one's transform and grant
+#[utoipa::path(post, path = "/destinations/{channel}/{name}/move", tag = "destinations",
+    params(DestinationPath), request_body = MoveBody,
+    responses((status = ACCEPTED, description = "The operation to follow", body = LongOperation)))]
+pub async fn move_backlog(
+    authorized: Authorized,
+    Path(target): Path<DestinationPath>,
+    Body(body): Body<MoveBody>,
+) -> Accepted<LongOperation> {
+    let reason = match body.dry_run {
+        true => body.reason,
+        false => body.reason.required()?,
+    };
+    let request = MoveRequest {
+        channel: target.channel,
+        from: target.name,
+        to: body.to,
+        with_failed: body.with_failed,
+        dry_run: body.dry_run,
+    };
+    operations::start(&authorized, reason, move |operator, holder| {
+        BackgroundJob::move_backlog(operator, holder, request)
+    })
+    .await
+}
+
+/// List each version of the channel's config, scripts and tables that has run
+#[utoipa::path(get, path = "/channels/{name}/revisions", tag = "channels",
+    params(("name" = String, Path)),
+    responses((status = OK, description = "The revisions", body = RevisionList)))]
+pub async fn list_revisions(
+    authorized: Authorized,
+    Path(name): Path<String>,
+) -> Answer<RevisionList> {
+    let list = move |operator: &Operator| revisions::list(operator, &name);
+    authorized.run(Reason::NONE, list).await
 }

@@ -124,6 +124,8 @@ fn handlers() -> OpenApiRouter {
         (Scope::DeliveriesWrite, routes!(channels::test_destination)),
         (Scope::DeliveriesRead, routes!(channels::show_latest_test)),
         (Scope::DeliveriesWrite, routes!(channels::sync_destination)),
+        (Scope::DeliveriesWrite, routes!(channels::move_backlog)),
+        (Scope::MessagesRead, routes!(channels::list_revisions)),
         (Scope::DeliveriesWrite, routes!(lookups::test_lookup)),
         (Scope::ContentRead, routes!(state::list_state)),
         (Scope::ContentRead, routes!(state::get_state)),

@@ -39,6 +39,13 @@ impl Known {
         known
     }
 
+    /// Sets aside the recorded rows of tables, so that scripts read the files as they are today.
+    pub fn forget_tables(&mut self) {
+        for earlier in self.callers.values_mut() {
+            (earlier.answers).retain(|question, _| !matches!(question, Question::Table { .. }));
+        }
+    }
+
     /// Adds what a look-up gave. A fault fails the script that asks; an outage is never passed here.
     pub fn learn(&mut self, lookup: Lookup, answer: Result<Json, Fault>) {
         self.fetched.insert(lookup, answer);

@@ -6,8 +6,10 @@ mod late_answers;
 mod records;
 mod sequence;
 mod transformed;
+mod withdrawal;
 
 pub use attempts::Attempt;
 pub(crate) use enqueue::NewDelivery;
 pub use records::{AttemptRecord, Delivery, DeliveryFilter};
 pub use sequence::{Admission, Backlog, Outside, ParentReplies};
+pub use withdrawal::Withdrawal;

@@ -6,7 +6,7 @@ use super::enqueue::NewDelivery;
 use crate::Transaction;
 use crate::messages::{Locked, Transformed};
 use crate::sql::{Json, params, update};
-use pathways_model::{DeliveryId, EventId, MessageState, Routed};
+use pathways_model::{ConfigRevision, DeliveryId, EventId, MessageState, Routed};
 
 impl Transaction<'_> {
     /// Queues the outputs of those messages that are still received, and returns the new
@@ -15,17 +15,33 @@ impl Transaction<'_> {
         &mut self,
         batch: &[Transformed],
     ) -> Result<Vec<(DeliveryId, EventId)>> {
+        let mut queued = Vec::new();
+        for alike in batch.chunk_by(|one, next| one.revision == next.revision) {
+            let revision = self.revision_of(&alike[0].revision);
+            queued.extend(self.record_under(&revision, alike)?);
+        }
+        Ok(queued)
+    }
+
+    fn record_under(
+        &mut self,
+        revision: &ConfigRevision,
+        batch: &[Transformed],
+    ) -> Result<Vec<(DeliveryId, EventId)>> {
         let mut locked = self.lock_messages(batch.iter().map(|done| done.id))?;
         locked.retain(|message| message.state == MessageState::Received);
         let (mut additions, mut states, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
-        let mut in_sequence = Vec::new();
+        let (mut in_sequence, mut failed) = (Vec::new(), Vec::new());
         for done in batch {
             let Ok(found) = locked.binary_search_by_key(&done.id, |message| message.id) else {
                 continue;
             };
             let message = &locked[found];
             match &done.result {
-                Err(fault) => self.fail_message(message, fault)?,
+                Err(fault) => {
+                    self.fail_message(message, fault)?;
+                    failed.push(message);
+                }
                 Ok(routed) if routed.rejection.is_some() => {
                     states.push((message, MessageState::Rejected));
                 }
@@ -49,7 +65,11 @@ impl Transaction<'_> {
             update!("messages", [skipped], "skipped = {skipped}"),
             skipped,
         )?;
-        self.set_states(&states)?;
+        self.set_transformed(&states, revision)?;
+        self.execute_each(
+            update!("messages", [revision], "revisions = {revision}"),
+            (in_sequence.iter().chain(failed)).map(|message| params![message.id, &revision.0]),
+        )?;
         self.settle(&in_sequence)?;
         let event_ids = additions.into_iter().map(|addition| addition.event_id);
         Ok(ids.into_iter().zip(event_ids).collect())

@@ -5,7 +5,9 @@ use anyhow::Result;
 use crate::Transaction;
 use crate::sql::{Json, Lock, each_id, params, row, select, update};
 use crate::vault::Sealed;
-use pathways_model::{ContentPolicy, DeliveryState, Fault, MessageId, MessageState};
+use pathways_model::{
+    ConfigRevision, ContentPolicy, DeliveryState, Fault, MessageId, MessageState,
+};
 
 row! {
     /// A message that this transaction may change, with its deliveries.
@@ -39,9 +41,7 @@ impl Transaction<'_> {
     }
 
     pub(crate) fn set_states(&mut self, changes: &[(&Locked, MessageState)]) -> Result<()> {
-        for (message, state) in changes {
-            (self.count_changes).message(&message.channel, Some(message.state), Some(*state));
-        }
+        self.count_states(changes);
         let now = self.now();
         self.execute_each(
             update!(
@@ -51,6 +51,30 @@ impl Transaction<'_> {
             ),
             (changes.iter()).map(|(message, state)| params![message.id, *state, now]),
         )
+    }
+
+    /// As `set_states`, with the revision that transformed them in the same statement.
+    pub(crate) fn set_transformed(
+        &mut self,
+        changes: &[(&Locked, MessageState)],
+        revision: &ConfigRevision,
+    ) -> Result<()> {
+        self.count_states(changes);
+        let now = self.now();
+        self.execute_each(
+            update!(
+                "messages",
+                [state, now, revision],
+                "state = {state}, changed_at = {now}, version = version + 1, revisions = {revision}"
+            ),
+            (changes.iter()).map(|(message, state)| params![message.id, *state, now, &revision.0]),
+        )
+    }
+
+    fn count_states(&mut self, changes: &[(&Locked, MessageState)]) {
+        for (message, state) in changes {
+            (self.count_changes).message(&message.channel, Some(message.state), Some(*state));
+        }
     }
 
     /// Fails a message for a fault of its own, as opposed to one of a delivery.

@@ -7,8 +7,9 @@ use jiff::Timestamp;
 
 use super::terms::bucket_of;
 use crate::Transaction;
+use crate::revisions::pattern;
 use crate::sql::{Conditions, params, select};
-use pathways_model::{MessageId, MessageState, Private};
+use pathways_model::{ConfigRevision, MessageId, MessageState, Private};
 
 /// A limit that no search reaches.
 const ALL: usize = u32::MAX as usize;
@@ -64,6 +65,8 @@ pub struct MessageFilter {
     pub since: Option<Timestamp>,
     /// Received before this time.
     pub until: Option<Timestamp>,
+    /// One of the revisions that processed it.
+    pub revision: Option<ConfigRevision>,
     /// Index names with values, all of which must match.
     pub terms: Private<Vec<(String, String)>>,
     pub after: Option<MessageId>,
@@ -277,6 +280,7 @@ fn by_row(filter: &MessageFilter) -> Conditions<'static> {
     Conditions::default()
         .and_if("m.received_at + 0 >= ?", filter.since)
         .and_if("m.received_at + 0 < ?", filter.until)
+        .and_if("m.revisions LIKE ?", filter.revision.as_ref().map(pattern))
 }
 
 pub(crate) fn within(filter: &MessageFilter, ids: &RangeInclusive<i64>) -> Conditions<'static> {

@@ -7,7 +7,7 @@ use super::compression::CompressedOutputs;
 use crate::Transaction;
 use crate::sql::{params, row};
 use pathways_model::record::Effects;
-use pathways_model::{Fault, MessageId, Routed, Seed};
+use pathways_model::{Fault, MessageId, PlainDigest, Routed, Seed};
 
 row! {
     /// A message that waits for its transform.
@@ -34,6 +34,8 @@ pub struct Transformed {
     pub effects: Effects,
     /// Whether its recorded answers were set aside.
     pub fresh: bool,
+    /// Of the revision that transformed it.
+    pub revision: PlainDigest,
 }
 
 impl Transformed {

@@ -1,5 +1,6 @@
 //! Each destination's queue: its state, and the deliveries that its worker has claimed.
 
+mod backlog;
 mod claims;
 mod control;
 mod send_log;

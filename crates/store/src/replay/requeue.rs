@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use crate::Transaction;
-use crate::deliveries::NewDelivery;
+use crate::deliveries::{NewDelivery, Withdrawal};
 use crate::messages::{IdentityMatch, Locked, NewMessage, conflict_with};
 use crate::sql::{Json, each_id, params, update};
 use pathways_model::{
@@ -62,7 +62,9 @@ impl Transaction<'_> {
         message: &Locked,
         concerned: &AffectedDestinations,
         requeue: &Requeue,
+        withdrawal: &Withdrawal,
     ) -> Result<Vec<DeliveryId>> {
+        self.withdraw(message, withdrawal)?;
         self.clear_deliveries(message, |id| requeue.replaced.contains(&id))?;
         self.give_up_blocked(&message.channel, &requeue.replaced)?;
         self.execute_each(
@@ -80,7 +82,7 @@ impl Transaction<'_> {
                 awaited_until: None,
                 admitted_since: None,
             });
-        let ids = self.enqueue(&Vec::from_iter(additions))?;
+        let ids = self.enqueue_in_places(&Vec::from_iter(additions), &withdrawal.places)?;
         if let Some(skipped) = &requeue.skipped {
             self.replace_skipped(message.id, concerned, skipped)?;
         }

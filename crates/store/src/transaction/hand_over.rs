@@ -77,6 +77,12 @@ impl<T> HandOver<T> {
         ids.map(take).collect()
     }
 
+    pub fn forget_all(&self) {
+        let Held { values, bytes } = &mut *self.0.lock();
+        values.clear();
+        *bytes = 0;
+    }
+
     pub fn forget_old(&self) {
         let Held { values, bytes } = &mut *self.0.lock();
         values.retain(|_, (_, _, since)| since.elapsed() < MAX_AGE);

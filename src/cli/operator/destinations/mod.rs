@@ -1,5 +1,6 @@
 //! `pathways destination`: controlling a destination's queue.
 
+mod backlog;
 mod sync;
 
 use anyhow::Result;
@@ -35,6 +36,8 @@ pub enum Command {
     Approve(Args),
     /// Send the channel's catalog through today's transforms and grant, under new event ids
     Sync(sync::Args),
+    /// Move a backlog to another destination, in order, through that one's transform and grant
+    Move(backlog::Args),
 }
 
 #[derive(clap::Args)]
@@ -54,6 +57,7 @@ pub fn run(command: Command, context: &Context) -> Result<Exit> {
         Command::Approve(args) => change_state(Approve, args, context),
         Command::Skip { target, delivery } => skip(target, delivery, context),
         Command::Test(args) => test(args, context),
+        Command::Move(args) => backlog::run(args, context),
         Command::Sync(args) => sync::run(args, context),
     }
 }

@@ -40,6 +40,10 @@ fn text(shown: &ShownMessage) -> String {
     let mut page = Page::default();
     page.message(&shown.message);
     page.field("revision", Some(&shown.revision));
+    page.field("config revision", shown.config_revision.as_ref());
+    for earlier in &shown.earlier_config_revisions {
+        page.field("in part by", Some(earlier));
+    }
     for delivery in &shown.deliveries {
         page.delivery(delivery);
     }

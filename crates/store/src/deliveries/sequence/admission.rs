@@ -11,12 +11,13 @@ use crate::deliveries::attempts::Attempt;
 use crate::deliveries::enqueue::NewDelivery;
 use crate::messages::Locked;
 use crate::records::{Occasion, RunCause};
+use crate::revisions::Extent;
 use crate::sql::params;
 use crate::state::Turn;
 use pathways_model::record::Effects;
 use pathways_model::{
-    ContentPolicy, DeliveryId, DeliveryState, EventId, MessageId, Planned, QueueName, Seed,
-    SkipReason, Skipped, Verdict,
+    ContentPolicy, DeliveryId, DeliveryState, EventId, MessageId, PlainDigest, Planned, QueueName,
+    Seed, SkipReason, Skipped, Verdict,
 };
 
 /// What is to take the place of one message's released deliveries to one destination.
@@ -28,6 +29,8 @@ pub struct Admission {
     /// Each with its event id, if it had been made before. Or why there are none.
     pub outputs: Result<Vec<(Planned, Option<EventId>)>, SkipReason>,
     pub effects: Effects,
+    /// Of the revision whose transform made the outputs, if one ran.
+    pub revision: Option<PlainDigest>,
 }
 
 impl Admission {
@@ -76,6 +79,11 @@ impl Transaction<'_> {
         locked.retain(|message| batch.iter().any(|it| it.message == message.id));
         let doubts = self.replace_released(queue, &locked, batch)?;
         self.note_skips(queue, batch)?;
+        for admission in batch {
+            if let Some(revision) = &admission.revision {
+                self.set_revision(admission.message, revision, Extent::Part)?;
+            }
+        }
         self.settle_and_drop(&locked, content)?;
         self.record_attempts(&doubts, content)?;
         Ok(batch.len() < effects.len())

@@ -158,7 +158,7 @@ impl Transaction<'_> {
     }
 
     /// The caller takes them out of the counts.
-    pub(super) fn remove_unsent(&mut self, ids: &[DeliveryId]) -> Result<()> {
+    pub(crate) fn remove_unsent(&mut self, ids: &[DeliveryId]) -> Result<()> {
         for statement in [
             "DELETE FROM outputs WHERE id = $1",
             "DELETE FROM replies WHERE id = $1",

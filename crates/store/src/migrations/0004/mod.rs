@@ -3,10 +3,11 @@
 mod corrections;
 mod environment;
 mod selections;
+mod revisions;
 
 use super::Migration;
 
 pub const MIGRATION: Migration = Migration {
     does: "adding revisions, corrections and batches",
-    parts: &[corrections::STEPS, environment::STEPS, selections::STEPS],
+    parts: &[corrections::STEPS, environment::STEPS, revisions::STEPS, selections::STEPS],
 };
