@@ -14,6 +14,7 @@ pub mod lookups;
 pub mod messages;
 pub mod operator;
 pub mod page;
+pub mod repair;
 pub mod replay;
 pub mod retention;
 pub mod revisions;

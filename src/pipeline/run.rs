@@ -224,14 +224,7 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn accept(
-        &self,
-        Produced {
-            payload,
-            to,
-            meta,
-        }: Produced,
-    ) -> Result<Addressed, Fault> {
+    fn accept(&self, Produced { payload, to, meta }: Produced) -> Result<Addressed, Fault> {
         let output = match payload {
             Ok(payload) => Ok(self.checked(&payload, meta)?),
             Err(fault) => Err(fault),

@@ -17,6 +17,7 @@ use utoipa::ToSchema;
 use super::catalog::{CatalogSync, SyncRun};
 use super::destinations::{BacklogMove, MoveRequest};
 use super::operator::{Operator, RefusalKind};
+use super::repair::ChangedReplay;
 use super::replay::{self, OperationState, Run, new_operation_name};
 use pathways_model::{Panicked, Private, QueueName};
 use pathways_store::Transaction;
@@ -79,6 +80,21 @@ impl BackgroundJob {
     pub fn bulk_replay(operator: &Operator, holder: EngineRun, mut run: Run) -> Result<Self> {
         let id = run.begin()?;
         Self::begin(operator, holder, None, Task::bulk_replay(id, run))
+    }
+
+    /// `resumed` is the earlier run that it goes on with.
+    pub fn changed_replay(
+        operator: &Operator,
+        holder: EngineRun,
+        replay: ChangedReplay,
+        resumed: Option<i64>,
+    ) -> Result<Self> {
+        Self::begin(
+            operator,
+            holder,
+            None,
+            Task::changed_replay(replay, resumed)?,
+        )
     }
 
     pub fn sync(
@@ -214,6 +230,9 @@ impl BackgroundJob {
         match (&self.operation().progress, queue) {
             (Progress::BulkReplay(before), _) => {
                 Task::resume_bulk_replay(&operator, before, *entry)
+            }
+            (Progress::ChangedReplay(before), _) => {
+                Task::resume_changed_replay(&operator, before, *entry)
             }
             (Progress::Sync(before), Some(queue)) => {
                 let sync = CatalogSync::begin(&operator, &queue, SyncRun::Resumed(before.run))?;

@@ -1,18 +1,20 @@
 //! A bulk replay, a sync or a move as steps, with its progress in a form that outlives the process.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::operations::catalog::{CatalogSync, SyncReport};
 use crate::operations::destinations::{BacklogMove, MoveReport};
 use crate::operations::operator::Operator;
+use crate::operations::repair::{self, ChangedReplay};
 use crate::operations::replay::{Outcome, Run, Totals};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Progress {
     BulkReplay(BulkProgress),
+    ChangedReplay(BulkProgress),
     Sync(SyncReport),
     Move(MoveReport),
 }
@@ -27,10 +29,41 @@ pub struct BulkProgress {
     pub left: usize,
 }
 
+impl BulkProgress {
+    fn at_start(run: i64, total: usize) -> Self {
+        Self {
+            run,
+            total,
+            totals: Totals::default(),
+            left: total,
+        }
+    }
+
+    /// It may lack the last batch, so the totals are counted again in the audit log, from the entry
+    /// `since`. A message that was refused is unchanged, and is tried again.
+    fn counted_again(self, operator: &Operator, since: i64, left: usize) -> Result<Self> {
+        let done = (operator.store).read(|t| t.outcomes_of_run(self.run, since))?;
+        let count = |outcome: Outcome| done.get(&outcome.to_string()).copied().unwrap_or(0);
+        let replayed = count(Outcome::Replayed) + count(Outcome::Resent);
+        let failed_again = count(Outcome::Failed);
+        let totals = Totals {
+            replayed,
+            failed_again,
+            refused: 0,
+            skipped: self.total.saturating_sub(replayed + failed_again + left),
+        };
+        Ok(Self {
+            totals,
+            left,
+            ..self
+        })
+    }
+}
+
 impl Progress {
     pub fn run(&self) -> i64 {
         match self {
-            Self::BulkReplay(progress) => progress.run,
+            Self::BulkReplay(progress) | Self::ChangedReplay(progress) => progress.run,
             Self::Sync(report) => report.run,
             Self::Move(report) => report.run.unwrap_or_default(),
         }
@@ -38,7 +71,7 @@ impl Progress {
 
     pub fn is_complete(&self) -> bool {
         match self {
-            Self::BulkReplay(progress) => progress.left == 0,
+            Self::BulkReplay(progress) | Self::ChangedReplay(progress) => progress.left == 0,
             Self::Sync(report) => report.complete,
             Self::Move(report) => report.complete,
         }
@@ -46,7 +79,9 @@ impl Progress {
 
     pub fn has_succeeded(&self) -> bool {
         let failures = match self {
-            Self::BulkReplay(it) => (it.totals.failed_again + it.totals.refused) as u64,
+            Self::BulkReplay(it) | Self::ChangedReplay(it) => {
+                (it.totals.failed_again + it.totals.refused) as u64
+            }
             Self::Sync(report) => report.failed,
             Self::Move(report) => report.stayed(),
         };
@@ -56,6 +91,7 @@ impl Progress {
 
 pub enum Task {
     BulkReplay(Box<Run>, BulkProgress),
+    ChangedReplay(Box<ChangedReplay>, BulkProgress),
     Sync(Box<CatalogSync>),
     Move(Box<BacklogMove>),
 }
@@ -63,17 +99,16 @@ pub enum Task {
 impl Task {
     /// `run` has begun, under this id.
     pub fn bulk_replay(id: i64, run: Run) -> Self {
-        let progress = BulkProgress {
-            run: id,
-            total: run.total(),
-            totals: Totals::default(),
-            left: run.total(),
-        };
+        let progress = BulkProgress::at_start(id, run.total());
         Self::BulkReplay(Box::new(run), progress)
     }
 
-    /// `before` may lack the last batch, so the totals are counted again in the audit log, from the
-    /// entry `since`. A message that was refused is unchanged, and is tried again.
+    pub fn changed_replay(mut replay: ChangedReplay, resumed: Option<i64>) -> Result<Self> {
+        let progress = BulkProgress::at_start(replay.begin(resumed)?, replay.left());
+        Ok(Self::ChangedReplay(Box::new(replay), progress))
+    }
+
+    /// `since` is the audit entry with which the operation began.
     pub fn resume_bulk_replay(
         operator: &Operator,
         before: &BulkProgress,
@@ -81,28 +116,27 @@ impl Task {
     ) -> Result<Self> {
         let mut run = Run::resume(operator, before.run, None)?;
         run.begin()?;
-        let store = &operator.store;
-        let done = store.read(|t| t.outcomes_of_run(before.run, since))?;
-        let count = |outcome: Outcome| done.get(&outcome.to_string()).copied().unwrap_or(0);
-        let replayed = count(Outcome::Replayed) + count(Outcome::Resent);
-        let (failed_again, left) = (count(Outcome::Failed), run.total());
-        let totals = Totals {
-            replayed,
-            failed_again,
-            refused: 0,
-            skipped: before.total.saturating_sub(replayed + failed_again + left),
-        };
-        let progress = BulkProgress {
-            totals,
-            left,
-            ..*before
-        };
+        let progress = before.counted_again(operator, since, run.total())?;
         Ok(Self::BulkReplay(Box::new(run), progress))
+    }
+
+    pub fn resume_changed_replay(
+        operator: &Operator,
+        before: &BulkProgress,
+        since: i64,
+    ) -> Result<Self> {
+        let scope = repair::scope_of_run(operator, before.run)?;
+        let scope = scope.context("the run is no longer stored")?;
+        let mut replay = ChangedReplay::compare(operator, scope, false, &|_| ())?;
+        replay.begin(Some(before.run))?;
+        let progress = before.counted_again(operator, since, replay.left())?;
+        Ok(Self::ChangedReplay(Box::new(replay), progress))
     }
 
     pub fn progress(&self) -> Progress {
         match self {
             Self::BulkReplay(_, progress) => Progress::BulkReplay(*progress),
+            Self::ChangedReplay(_, progress) => Progress::ChangedReplay(*progress),
             Self::Sync(sync) => Progress::Sync(sync.report().clone()),
             Self::Move(backlog) => Progress::Move(backlog.report().clone()),
         }
@@ -117,6 +151,11 @@ impl Task {
                 }
                 Ok(())
             }
+            Self::ChangedReplay(replay, progress) => {
+                (replay.step()?.iter()).for_each(|result| progress.totals.count(result));
+                progress.left = replay.left();
+                Ok(())
+            }
             Self::Sync(sync) => sync.step(),
             Self::Move(backlog) => backlog.step(),
         }
@@ -125,6 +164,7 @@ impl Task {
     pub fn end(self) -> Result<()> {
         match self {
             Self::BulkReplay(run, _) => run.end().map(drop),
+            Self::ChangedReplay(replay, _) => replay.end(),
             Self::Sync(sync) => sync.end().map(drop),
             Self::Move(backlog) => backlog.end().map(drop),
         }

@@ -348,7 +348,7 @@ impl Totals {
         }
     }
 
-    fn describe(self, entry: Entry) -> Entry {
+    pub fn describe(self, entry: Entry) -> Entry {
         (entry.detail("replayed", self.replayed))
             .detail("failedAgain", self.failed_again)
             .detail("refused", self.refused)

@@ -27,13 +27,14 @@ pub use correction::{CorrectionReport, Original};
 pub(super) use delivery::new_operation_name;
 pub use delivery::{Operation, OperationState, operation, replay_delivery};
 pub use filters::{Count, Filters};
-pub use messages::{Revisions, clear, preview_clear, preview_replay, replay};
 pub use left_out::LeftOut;
+pub use messages::{Revisions, clear, preview_clear, preview_replay, replay};
 pub(super) use obstacle::Obstacle;
 pub(super) use plan::{
     Change, PLANS_PER_TRANSACTION, Plan, check_queue, lock_state_of, plan_batch,
 };
 pub(super) use planner::{Planner, check_sendable, destination_of};
+pub(super) use renames::sole_newcomer;
 pub use request::Request;
 pub use result::{MessageResult, Outcome};
 pub(super) use retransform::{

@@ -125,6 +125,11 @@ impl Obstacle {
         self.into()
     }
 
+    /// Trouble on the host, or the outage of a look-up, would hinder every message alike.
+    pub fn stops_a_run(&self) -> bool {
+        matches!(self, Self::HostTrouble(_) | Self::LookupUnavailable(_))
+    }
+
     /// Separates an obstacle from the errors that end the whole command.
     pub fn catch<T>(result: Result<T>) -> Result<Result<T, Self>> {
         match result {

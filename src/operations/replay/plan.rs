@@ -238,7 +238,8 @@ pub fn plan_batch<T: Copy>(
     let (mut plans, mut bytes) = (Vec::new(), 0);
     for &item in items.iter().take(PLANS_PER_TRANSACTION) {
         let planned = Obstacle::catch(plan(item))?;
-        if let Err(trouble @ (Obstacle::HostTrouble(_) | Obstacle::LookupUnavailable(_))) = &planned
+        if let Err(trouble) = &planned
+            && trouble.stops_a_run()
         {
             bail!(trouble.refusal("the next message"));
         }

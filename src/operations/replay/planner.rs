@@ -36,6 +36,12 @@ impl Planner {
         }
     }
 
+    /// Has scripts read today's tables, in place of the rows that were recorded.
+    pub fn with_current_tables(mut self) -> Self {
+        self.rerunner.reads_current_tables = true;
+        self
+    }
+
     pub fn channel(&self, name: &str) -> Result<Arc<Channel>, Obstacle> {
         if let Some(faults) = self.channels.broken.get(name) {
             return Err(Obstacle::BadConfiguration(faults.to_string()));

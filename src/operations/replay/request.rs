@@ -71,7 +71,7 @@ impl Request {
     }
 
     /// The caller audits the result, with [`entry`](Self::entry).
-    pub(super) fn apply(
+    pub(in crate::operations) fn apply(
         &self,
         transaction: &mut Transaction,
         id: MessageId,
@@ -110,12 +110,16 @@ impl Request {
         Ok(Obstacle::catch(previewed)?.unwrap_or_else(|why| MessageResult::refused(id, why, None)))
     }
 
-    pub(super) fn entry(&self, operator: &Operator, result: &MessageResult) -> Entry {
+    pub(in crate::operations) fn entry(
+        &self,
+        operator: &Operator,
+        result: &MessageResult,
+    ) -> Entry {
         let action = if self.resend { "resend" } else { "replay" };
         self.describe(result.entry(operator, action))
     }
 
-    pub(super) fn describe(&self, entry: Entry) -> Entry {
+    pub(in crate::operations) fn describe(&self, entry: Entry) -> Entry {
         let Targets { to, only_failed } = &self.targets;
         (entry.detail("to", (!to.is_empty()).then_some(to)))
             .detail("onlyFailed", only_failed.then_some(true))

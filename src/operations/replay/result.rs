@@ -66,7 +66,18 @@ impl MessageResult {
 
     /// Whether something else got to the message first.
     pub fn was_changed_meanwhile(&self) -> bool {
-        matches!(self.obstacle, Some(Obstacle::Changed | Obstacle::Missing))
+        matches!(
+            self.obstacle,
+            Some(Obstacle::Changed | Obstacle::Missing | Obstacle::Unchanged)
+        )
+    }
+
+    /// Whether its message, or the state that its scripts read, changed after it was planned.
+    pub fn is_out_of_date(&self) -> bool {
+        matches!(
+            self.obstacle,
+            Some(Obstacle::Changed | Obstacle::StateChanged)
+        )
     }
 
     /// Whether it must be planned again, since the state that its scripts read has changed.

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bulk;
+mod changed;
 mod channels;
 mod cookie;
 mod corrections;
@@ -111,6 +112,8 @@ fn handlers() -> OpenApiRouter {
         (Scope::FailuresPurge, routes!(failures::purge_failures)),
         (Scope::DeliveriesWrite, routes!(bulk::count_bulk_replay)),
         (Scope::DeliveriesWrite, routes!(bulk::start_bulk_replay)),
+        (Scope::DeliveriesWrite, routes!(changed::count_changed)),
+        (Scope::DeliveriesWrite, routes!(changed::replay_changed)),
         (Scope::OperationsRead, routes!(operations::show_operation)),
         (Scope::DeliveriesWrite, routes!(operations::stop_operation)),
         (Scope::ChannelsWrite, routes!(channels::pause_channel)),

@@ -7,6 +7,7 @@ mod messages;
 mod nodes;
 mod operations;
 mod remote;
+mod repair;
 mod replay;
 mod routes;
 mod runbook;

@@ -1,6 +1,7 @@
 //! Dealing with failures: replay, resend, clear, `failures`, and the fences that they respect.
 
 mod bulk;
+mod changed;
 mod clear;
 mod corrections;
 mod failures;
@@ -12,8 +13,8 @@ mod races;
 mod refusals;
 mod renames;
 mod resubmit;
-mod selection;
 mod revisions;
+mod selection;
 mod stale;
 mod sync;
 mod targets;

@@ -49,12 +49,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 }
 
 fn text(report: &DiffReport) -> String {
-    let mut lines = Vec::new();
-    for change in &report.changes {
-        lines.push(one_line(&headline(change, report.compared)));
-        let examples = change.examples.iter().filter_map(values);
-        lines.extend(examples.map(|line| format!("  {}", one_line(&line))));
-    }
+    let mut lines = change_lines(&report.changes, report.compared);
     let compared = counted(report.compared, "message");
     let verdict = match report.different {
         0 => format!("No differences in {compared}"),
@@ -69,6 +64,17 @@ fn text(report: &DiffReport) -> String {
         lines.push(format!("{} not compared: {why}.", report.not_compared));
     }
     lines.join("\n")
+}
+
+/// A line for each change, with the values of its examples under it.
+pub fn change_lines(changes: &[Change], compared: u64) -> Vec<String> {
+    let mut lines = Vec::new();
+    for change in changes {
+        lines.push(one_line(&headline(change, compared)));
+        let examples = change.examples.iter().filter_map(values);
+        lines.extend(examples.map(|line| format!("  {}", one_line(&line))));
+    }
+    lines
 }
 
 fn headline(change: &Change, compared: u64) -> String {

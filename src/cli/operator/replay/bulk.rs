@@ -138,7 +138,7 @@ fn print_failures(batch: &Batch, dry_run: bool) {
     }
 }
 
-fn counts(totals: Totals) -> String {
+pub fn counts(totals: Totals) -> String {
     format!(
         "{} replayed, {} failed again, {} refused, {} skipped",
         totals.replayed, totals.failed_again, totals.refused, totals.skipped

@@ -1,6 +1,7 @@
 //! `pathways replay`: its flags, and which of its forms they ask for.
 
 mod bulk;
+mod changed;
 mod delivery;
 pub mod messages;
 
@@ -10,6 +11,7 @@ use super::flags::{IfRevision, Reason};
 use super::selection::{DryRun, SelectionFlags};
 use super::terminal::tracker;
 use crate::cli::{Context, Exit};
+use crate::operations::repair::{self, Scope};
 use crate::operations::replay::{self, Filters, Request, Run, Targets};
 use crate::operations::selection::Selection;
 use pathways_model::{DeliveryId, MessageId};
@@ -27,6 +29,7 @@ const EXAMPLES: &str = "Examples:
   pathways replay 17 --resend --to lab
   pathways replay --status failed --channel adt --since 24h --only-failed
   pathways replay --contains ACC-4471 --since 7d --dry-run
+  pathways replay --revision 3f9a --changed --dry-run
   pathways replay --delivery 52 --reason \"secret corrected\" --wait";
 
 #[derive(clap::Args)]
@@ -103,6 +106,14 @@ struct Options {
     /// Only to the destinations that failed it
     #[arg(long)]
     only_failed: bool,
+
+    /// Send only the outputs that today's scripts and tables make differently
+    #[arg(long, conflicts_with_all = ["resend", "only_failed", "destination", "batch", "if_revision"])]
+    changed: bool,
+
+    /// With --changed: also print old and new values of a few messages. This is audited first
+    #[arg(long, requires = "changed")]
+    content: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
@@ -117,7 +128,16 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         let operation = replay::operation(&operator, &name)?;
         return delivery::follow(&operator, operation, args.wait, context);
     }
+    let options = changed::Options {
+        dry_run,
+        confirmed: args.yes || !args.ids.is_empty(),
+        content: args.options.content,
+        resumed: args.resume,
+    };
     if let Some(id) = args.resume {
+        if let Some(scope) = repair::scope_of_run(&operator, id)? {
+            return changed::run(&operator, scope, &options, context);
+        }
         let run = Run::resume(&operator, id, args.batch)?;
         return bulk::run(run, args.yes, dry_run, context);
     }
@@ -126,7 +146,18 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         fresh,
         to,
         only_failed,
+        changed,
+        ..
     } = args.options;
+    if changed {
+        let scope = Scope {
+            selection: Selection::from(args.selection),
+            ids: args.ids,
+            to,
+            fresh,
+        };
+        return changed::run(&operator, scope, &options, context);
+    }
     let targets = Targets { to, only_failed };
     let request = Request {
         resend,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::config::Channel;
 use pathways_format::differences;
@@ -53,7 +54,7 @@ impl Outcome {
 }
 
 /// The gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ChangeKind {
     Fails,
@@ -79,7 +80,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    fn of(kind: ChangeKind) -> Self {
+    pub fn of(kind: ChangeKind) -> Self {
         Self {
             kind,
             path: None,
@@ -90,7 +91,7 @@ impl Difference {
         }
     }
 
-    fn failure(fault: Option<&Fault>) -> Self {
+    pub fn failure(fault: Option<&Fault>) -> Self {
         Self {
             error: fault.map(Fault::to_string),
             after: fault.and_then(|fault| fault.detail.clone()),
@@ -151,7 +152,7 @@ fn by_destination(
     all
 }
 
-fn of_destination(old: &[OutputResult], new: &[OutputResult]) -> Vec<Difference> {
+pub fn of_destination(old: &[OutputResult], new: &[OutputResult]) -> Vec<Difference> {
     let [old_failure, new_failure] = [old, new].map(|it| it.iter().find_map(|m| m.as_ref().err()));
     match (old_failure, new_failure) {
         (None, Some(fault)) => return vec![Difference::failure(fault.as_ref())],

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::compare::{ChangeKind, Difference};
 use crate::operations::selection::NotSearched;
@@ -36,7 +37,7 @@ pub struct DiffReport {
     with_values: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Change {
     pub kind: ChangeKind,
     pub path: Option<String>,
@@ -45,13 +46,13 @@ pub struct Change {
     pub count: u64,
     /// Empty when it is the whole message's.
     pub destinations: BTreeSet<String>,
-    /// The newest few.
+    /// The first few that were compared.
     pub examples: Vec<Example>,
     #[serde(skip)]
     last_counted: Option<MessageId>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Example {
     pub message_id: MessageId,
@@ -63,7 +64,7 @@ pub struct Example {
 }
 
 impl DiffReport {
-    pub(super) fn new(channel: &str, with_values: bool) -> Self {
+    pub fn new(channel: &str, with_values: bool) -> Self {
         Self {
             channel: channel.to_owned(),
             with_values,
@@ -71,7 +72,7 @@ impl DiffReport {
         }
     }
 
-    pub(super) fn add(&mut self, message: MessageId, differences: Vec<Difference>) {
+    pub fn add(&mut self, message: MessageId, differences: Vec<Difference>) {
         self.compared += 1;
         self.different += u64::from(!differences.is_empty());
         self.would_fail += u64::from(differences.iter().any(|it| it.kind == ChangeKind::Fails));
@@ -115,12 +116,12 @@ impl DiffReport {
     }
 
     /// Nothing can be added after this.
-    pub(super) fn sort(&mut self) {
+    pub fn sort(&mut self) {
         (self.changes).sort_by_key(|change| (change.kind, Reverse(change.count)));
     }
 
     /// The messages of which it holds a value.
-    pub(super) fn disclosed(&self) -> BTreeSet<MessageId> {
+    pub fn disclosed(&self) -> BTreeSet<MessageId> {
         let examples = self.changes.iter().flat_map(|change| &change.examples);
         let with_value = examples.filter(|example| example.after.is_some());
         with_value.map(|example| example.message_id).collect()

@@ -2,12 +2,17 @@
 
 mod corrections;
 mod environment;
-mod selections;
 mod revisions;
+mod selections;
 
 use super::Migration;
 
 pub const MIGRATION: Migration = Migration {
     does: "adding revisions, corrections and batches",
-    parts: &[corrections::STEPS, environment::STEPS, revisions::STEPS, selections::STEPS],
+    parts: &[
+        corrections::STEPS,
+        environment::STEPS,
+        revisions::STEPS,
+        selections::STEPS,
+    ],
 };
