@@ -9,6 +9,7 @@ mod lookups;
 mod night;
 mod overview;
 mod rejected;
+mod repair;
 mod runbook;
 mod scanning;
 mod served;

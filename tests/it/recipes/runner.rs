@@ -21,11 +21,12 @@ const DATABASE_URL: &str = "DATABASE_URL";
 
 /// These commands change nothing, so they are repeated until the engine has caught up with the
 /// page. Any other command runs once.
-const READING_COMMANDS: [&str; 9] = [
+const READING_COMMANDS: [&str; 10] = [
     "cat ",
     "ls ",
     "grep ",
     "pathways status",
+    "pathways revisions",
     "pathways state get",
     "pathways messages",
     "pathways deliveries",

@@ -49,7 +49,10 @@ impl MovePlanner {
                 reason: SkipReason::Moved,
             }]);
         }
+        let is_in_doubt = |it: &Delivery| moving.contains(&it.id) && it.possible_duplicate;
+        let doubt = format!("{from} gave no clear answer to message {id}, and may have it too");
         Ok(Plan {
+            notes: Vec::from_iter(details.iter().any(is_in_doubt).then_some(doubt)),
             message,
             affected: AffectedDestinations::Only(BTreeSet::from([from.clone(), to.clone()])),
             withdrawal: Withdrawal {

@@ -9,6 +9,8 @@ use crate::operations::replay::{
 use pathways_model::{DeliveryId, MessageId};
 use pathways_store::Transaction;
 
+const MAX_NOTES: usize = 20;
+
 /// All that a transaction changes, so that one which fails changes none of it.
 #[derive(Clone)]
 pub struct Position {
@@ -98,7 +100,12 @@ impl Position {
             Ok(plan) if plan.planned().next().is_none() => {
                 report.already_there += plan.withdrawal.deliveries.len() as u64;
             }
-            Ok(plan) => report.moved += plan.withdrawal.deliveries.len() as u64,
+            Ok(plan) => {
+                report.moved += plan.withdrawal.deliveries.len() as u64;
+                if report.notes.len() < MAX_NOTES {
+                    report.notes.extend(plan.notes.iter().cloned());
+                }
+            }
         }
     }
 }

@@ -12,6 +12,7 @@ import { toast } from "../parts/toast.js";
 import { waiting } from "../parts/trouble.js";
 import { count, duration } from "../words.js";
 import { replayFailed } from "./bulk.js";
+import { moveBacklog, successorsOf } from "./move.js";
 import { follow } from "./operation.js";
 
 /** @import { Channel, Destination } from "../live.js" */
@@ -46,6 +47,8 @@ export function destinationButtons(destination) {
       button("Replay failed…", () => replayFailed({ channel, destination: name })),
     canSend && channelNamed(channel)?.settings?.catalog &&
       button("Sync catalog…", () => sync(destination)),
+    may("deliveries:write") && waiting(destination) + failed > 0 && successorsOf(destination).length > 0 &&
+      button("Move backlog…", () => moveBacklog(destination, path)),
     may("channels:write") && [
       now === "active" &&
         control({ verb: "Pause", key: "p", text: "Nothing is sent, and deliveries keep queueing." }),

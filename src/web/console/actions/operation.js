@@ -5,10 +5,10 @@ import { h } from "../dom.js";
 import { to } from "../links.js";
 import { announceChange } from "../live.js";
 import { button } from "../parts/frame.js";
-import { problem } from "../parts/states.js";
+import { notice, problem } from "../parts/states.js";
 import { identifier, sentence, state } from "../parts/text.js";
 import { toast } from "../parts/toast.js";
-import { label, number } from "../words.js";
+import { count, label, number } from "../words.js";
 
 /** @import { AnyOperation } from "../api-types.js" */
 
@@ -61,10 +61,7 @@ function ofDelivery({ state: name, deliveryId, eventId }) {
 
 /** @param {Exclude<AnyOperation, { kind: "delivery-replay" }>} run */
 function ofRun(run) {
-  const [queued, others] =
-    run.kind === "sync"
-      ? [run.synced, { failed: run.failed, skipped: run.skipped }]
-      : [run.replayed, { "failed again": run.failedAgain, refused: run.refused, skipped: run.skipped }];
+  const [queued, others] = countsOf(run);
   const rest = Object.entries(others).filter(([, amount]) => amount > 0);
   const done = rest.reduce((sum, [, amount]) => sum + amount, queued);
   const stop = () =>
@@ -76,10 +73,31 @@ function ofRun(run) {
     ),
     run.kind === "sync" && run.failures.slice(0, MAX_FAILURES).map(({ id, reason }) =>
       h("p", {}, h("a", { href: to.message(id) }, `Message ${id}`), ": ", sentence(reason))),
+    run.kind === "move" && leftOutNotices(run.leftOut),
     run.error && h("p", { class: "bad" }, sentence(run.error)),
     run.state === "running" && h("div", { class: "actions" },
       h("progress", { max: run.total, value: done, "aria-label": "Progress" }),
       button("Stop", stop, { kind: "small" }),
     ),
   ];
+}
+
+/**
+ * How many it has queued, and how many have ended in each other way.
+ * @param {Exclude<AnyOperation, { kind: "delivery-replay" }>} run
+ * @returns {[number, Record<string, number>]}
+ */
+function countsOf(run) {
+  if (run.kind === "sync") return [run.synced, { failed: run.failed, skipped: run.skipped }];
+  if (run.kind === "move") return [run.moved, { "already there": run.alreadyThere }];
+  return [run.replayed, { "failed again": run.failedAgain, refused: run.refused, skipped: run.skipped }];
+}
+
+/** @param {import("../api-types.js").LeftOut[]} leftOut */
+export function leftOutNotices(leftOut) {
+  return leftOut.map(({ count: amount, reason, messages: [first] }) =>
+    notice("warn",
+      h("strong", {}, `${count(amount, "message")} left out. `),
+      h("a", { href: to.message(first) }, `Message ${first}`), ": ", sentence(reason),
+    ));
 }

@@ -1,5 +1,6 @@
 // One channel: its traffic, its flow, its settings, and the way to its messages.
 
+import { replayChanged } from "../actions/changed.js";
 import { channelButtons } from "../actions/controls.js";
 import { h, update } from "../dom.js";
 import { to } from "../links.js";
@@ -7,6 +8,7 @@ import { channelNamed, drawLive, live } from "../live.js";
 import { flowTable } from "../parts/flow.js";
 import { card, figure, heading } from "../parts/frame.js";
 import { lookupsCard } from "../parts/lookups.js";
+import { revisionsCard } from "../parts/revisions.js";
 import { empty, loading } from "../parts/states.js";
 import { channelSummary } from "../parts/summary.js";
 import { facts, state } from "../parts/text.js";
@@ -22,7 +24,8 @@ export function channelPage({ names: [name], signal }) {
     const channel = channelNamed(name);
     update(body, channel ? sections(channel) : missing(name));
   });
-  return { title: name, body };
+  const revisions = revisionsCard(name, signal, (revision) => replayChanged({ channel: name, revision }));
+  return { title: name, body: [body, revisions] };
 }
 
 /** @param {string} name */

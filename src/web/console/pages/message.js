@@ -25,6 +25,7 @@ const SKIPPED = {
   "not-routed": "Every output names other destinations.",
   "not-granted": "Its grant does not list this event.",
   "left-out": "This corrected copy is only for other destinations.",
+  moved: "An operator moved its delivery to another destination.",
   "parent-skipped": "A destination that it goes after was given nothing.",
 };
 
@@ -48,6 +49,7 @@ export function messagePage({ names: [id], signal }) {
     const steps = [
       reception(message),
       transformation(message),
+      revisionStep(message),
       message.deliveries.map((it) => deliveryStep(it, attemptTable(it, unfolded, view.redraw))),
       message.skipped.map(({ destination, reason }) =>
         step("idle", `Nothing for ${destination}`, h("small", {}, SKIPPED[reason] ?? label(reason))),
@@ -109,6 +111,14 @@ function reception({ channel, receivedAt, bytes, contentHash, duplicateOf, corre
     correctionOf && h("p", {}, "It is a corrected copy of ", messageLink(correctionOf), "."),
     contentHash && h("p", {}, "SHA-256 ", identifier(contentHash)),
   );
+}
+
+/** @param {ShownMessage} message */
+function revisionStep({ channel, configRevision, earlierConfigRevisions = [] }) {
+  const link = (/** @type {string} */ revision) =>
+    h("a", { href: to.messages({ channel, revision }) }, h("code", {}, revision));
+  const earlier = earlierConfigRevisions.map((revision) => h("small", {}, "in part by ", link(revision)));
+  return configRevision && step("idle", ["Processed by revision ", link(configRevision)], earlier);
 }
 
 /** @param {ShownMessage} message */

@@ -1,6 +1,7 @@
 // Searching for messages, and acting on those that are picked.
 
 import { recoverFailed, replayFailed } from "../actions/bulk.js";
+import { replayChanged } from "../actions/changed.js";
 import { clearMessages, replayMessages } from "../actions/replay.js";
 import { may } from "../api.js";
 import { h, update } from "../dom.js";
@@ -142,7 +143,11 @@ function searchFields({ search, status, type, revision }) {
 function buttons(picked, filters) {
   if (picked.length === 0) {
     const selection = selectionOf(filters);
-    return selection?.status === "failed" && [
+    if (selection?.status !== "failed") {
+      const isNarrow = selection && (selection.channel || selection.revision);
+      return isNarrow && button("Replay changed…", () => replayChanged(selection));
+    }
+    return [
       button("Clear all failed…", () => recoverFailed("clear", selection)),
       button("Resubmit the safe ones…", () => recoverFailed("resubmit", selection)),
       button("Replay all failed…", () => replayFailed(selection)),
