@@ -14,7 +14,9 @@ fn operator_replays_what_a_fix_changes_and_moves_a_backlog() {
     MllpClient::connect(port).send(adt("M1"));
     site.project.wait_for_states(&["delivered"]);
     site.project.write("name.js", name("Mended"));
-    site.project.run(&["destination", "pause", "adt/lab"]).succeeds();
+    site.project
+        .run(&["destination", "pause", "adt/lab"])
+        .succeeds();
 
     let browser = site.signed_in_as("operator");
     browser.visit("/channels/adt");
@@ -26,7 +28,8 @@ fn operator_replays_what_a_fix_changes_and_moves_a_backlog() {
     browser.confirm("Replay 1 message", "mended");
     browser.sees_in(".toast", "1 of 1 queued");
 
-    site.project.write_channel("adt", &(channel + "  - { name: lis, type: discard }"));
+    site.project
+        .write_channel("adt", &(channel + "  - { name: lis, type: discard }"));
     engine.reload();
     browser.visit("/channels/adt/lab");
     browser.click("Move backlog…");

@@ -94,7 +94,10 @@ fn the_backlog_of_a_removed_destination_goes_ahead_of_the_new_ones_own() {
     assert_eq!(swap.project.show(2), before);
 
     let moved = swap.run(&format!("{MOVE} --reason replaced")).succeeds();
-    moved.says("Moved 3 deliveries").says("adt/lis is paused").says("no clear answer to message 1");
+    moved
+        .says("Moved 3 deliveries")
+        .says("adt/lis is paused")
+        .says("no clear answer to message 1");
     swap.run(MOVE).succeeds().says("Moved 0 deliveries");
     swap.run("destination resume adt/lis").succeeds();
     swap.expect(&["M1", "M2", "M3", "M4"]);
