@@ -63,6 +63,15 @@ export type Break = {
   kind: "removed";
 };
 
+export type BulkFailures = {
+  countedAt?: Moment | null;
+  /** Say what would happen, and change nothing. */
+  dryRun?: boolean;
+  reason?: Reason;
+  /** The number that the dry run gave. Without `dryRun` it is needed. */
+  total?: number | null;
+};
+
 export type BulkProgress = Totals & {
   /** How many have not had their turn. */
   left: number;
@@ -73,7 +82,6 @@ export type BulkProgress = Totals & {
 export type BulkReplay = {
   /** How many messages make a batch. */
   batch?: number | null;
-  channel?: string | null;
   countedAt?: Moment | null;
   /** Only messages whose delivery to this destination of `channel` failed. */
   destination?: string | null;
@@ -86,12 +94,29 @@ export type BulkReplay = {
   resend?: boolean;
   /** In place of all the above: a run that was stopped, under its own scope. */
   resume?: number | null;
-  since?: Moment | null;
   /** Only to these destinations. */
   to?: Array<string>;
   /** The number that the count gave. The run needs it. */
   total?: number | null;
-  until?: Moment | null;
+};
+
+/** Its numbers are of messages. */
+export type BulkReport = {
+  countedAt: Millis;
+  /** Cleared, or resubmitted. */
+  done: number;
+  /** Nothing was changed, and the numbers say what would have been. */
+  dryRun: boolean;
+  /** How many have not had their turn. */
+  left: number;
+  notSearched?: Array<NotSearched>;
+  /** The first refusals, each with what to do. */
+  refusals: Array<string>;
+  /** With at least one failure that is not safe to resubmit. */
+  refused: number;
+  /** Changed by something else between the count and their turn. */
+  skipped: number;
+  total: number;
 };
 
 export type Caller = {
@@ -102,6 +127,70 @@ export type Caller = {
   scopes: Array<Scope>;
   /** As the audit log names it. */
   user: string;
+};
+
+export type Change = {
+  /** In how many messages. */
+  count: number;
+  /** Empty when it is the whole message's. */
+  destinations: Array<string>;
+  error?: string | null;
+  /** The first few that were compared. */
+  examples: Array<Example>;
+  kind: ChangeKind;
+  path?: string | null;
+};
+
+/** The gravest first. */
+export type ChangeKind = "fails" | "rejected" | "filtered" | "fewer-outputs" | "more-outputs" | "no-longer-filtered" | "no-longer-rejected" | "no-longer-fails" | "field";
+
+export type ChangedMessage = {
+  channel: string;
+  destinations: Array<ChangedOutputs>;
+  id: MessageId;
+  /** Whether anything of it is to be sent, or taken out of a queue. */
+  replay: boolean;
+};
+
+export type ChangedOutputs = {
+  /** Null for what concerns the whole message. */
+  destination?: string | null;
+  kinds: Array<ChangeKind>;
+  /** The first 20 fields that differ. */
+  paths: Array<string>;
+};
+
+export type ChangedPreview = {
+  compared: number;
+  destinations: Array<DestinationChanges>;
+  different: number;
+  leftOut: Array<LeftOut>;
+  /** The first 1,000 that differ. */
+  messages: Array<ChangedMessage>;
+  notSearched: Array<NotSearched>;
+  notes: Array<string>;
+  /** How many outputs would arrive after a later message for the same patient. */
+  outOfOrder: number;
+  /** The messages to replay: those with something to send, or to take out of a queue. */
+  total: number;
+  /** The newest 1,000 of those. */
+  warnings: Array<OutOfOrder>;
+  /** Today's transforms fail these, wholly or for a destination, and that part stays as it is. */
+  wouldFail: number;
+};
+
+export type ChangedRequest = {
+  /** Give old and new values of a few messages. It needs the scope content:read. */
+  content?: boolean;
+  /** Have scripts ask look-ups and state anew. Tables are always read as they are today. */
+  fresh?: boolean;
+  reason?: Reason;
+  /** In place of the selection and all the above: a run that was stopped. */
+  resume?: number | null;
+  /** Only these destinations. */
+  to?: Array<string>;
+  /** The number that the comparison gave. The run needs it. */
+  total?: number | null;
 };
 
 export type ChannelChange = {
@@ -154,11 +243,16 @@ export type ChannelStatus = {
 };
 
 export type ClearRequest = {
+  /** Say what would happen, and change nothing. */
+  dryRun?: boolean;
   ids: Array<MessageId>;
   /** Each id with the `revision` in which you saw it. One that has changed since is refused. */
   ifRevisions?: Revisions;
   reason?: Reason;
 };
+
+/** Names a revision within one store. It is a keyed hash, so it tells nothing of the settings. */
+export type ConfigRevision = string;
 
 export type CorrectionReport = {
   changes: Array<FieldChange>;
@@ -172,6 +266,7 @@ export type CorrectionReport = {
 
 export type Count = {
   countedAt: Millis;
+  notSearched?: Array<NotSearched>;
   since?: Millis | null;
   total: number;
   until?: Millis | null;
@@ -222,6 +317,16 @@ export type DestinationChange = {
   destination: string;
   state: QueueState;
   was: QueueState;
+};
+
+export type DestinationChanges = {
+  /** The gravest kind first, and within it the most frequent. */
+  changes: Array<Change>;
+  channel: string;
+  /** Null for what concerns whole messages. */
+  destination?: string | null;
+  /** In how many messages. */
+  different: number;
 };
 
 export type DestinationOutline = Endpoint & {
@@ -305,6 +410,13 @@ export type Event = {
 /** Names an output to its receiver, and stays the same over retries and replays. */
 export type EventId = string;
 
+export type Example = {
+  /** For a failure, its text. */
+  after?: string | null;
+  before?: string | null;
+  messageId: MessageId;
+};
+
 export type FailureDetail = "full" | "compacted";
 
 export type FailureId = number | string;
@@ -342,6 +454,16 @@ export type LatestTest = {
   test?: RecordedTest | null;
 };
 
+export type LeftOut = {
+  /** The reason as a fixed word. */
+  code: string;
+  count: number;
+  /** The first few. */
+  messages: Array<MessageId>;
+  /** Why the first of them was left out. */
+  reason: string;
+};
+
 export type Link = {
   /** What follows `#link=` in the link that `pathways start` printed. */
   token: string;
@@ -362,6 +484,18 @@ export type ListedFailure = {
   /** The error's code. */
   reason: string;
   replay: ReplayClass;
+};
+
+export type ListedRevision = {
+  /** The files in which it differs from the revision before it, and `vars`. */
+  changed: Array<string>;
+  /** Whether it is the one that an engine loaded last. */
+  current: boolean;
+  firstRunAt: Millis;
+  hash: ConfigRevision;
+  loadedAt?: Millis | null;
+  /** How many stored messages have it. */
+  messages: number;
 };
 
 export type LogLevel = "debug" | "info" | "warn" | "error";
@@ -443,6 +577,7 @@ export type MessagePage = {
   nextBefore?: MessageId | null;
   /** What a search by value had to leave out. Without this, it has looked at every message. */
   notSearched?: Array<NotSearched>;
+  unfinished?: SearchProgress | null;
 };
 
 export type MessageRecord = {
@@ -467,6 +602,8 @@ export type MessageRecord = {
 };
 
 export type MessageReplay = {
+  /** Say what would happen, and change nothing. */
+  dryRun?: boolean;
   /** Have scripts ask anew, in place of their recorded answers. */
   fresh?: boolean;
   ids: Array<MessageId>;
@@ -499,14 +636,8 @@ export type MessageResult = {
 
 export type MessageSearch = {
   before?: MessageId | null;
-  channel?: string | null;
   limit?: number | null;
   reason?: Reason;
-  since?: Moment | null;
-  status?: MessageState | null;
-  until?: Moment | null;
-  /** Names in the channel's `index`, each with the exact value to find. */
-  where?: Record<string, string>;
 };
 
 export type MessageState = "received" | "queued" | "retrying" | "delivered" | "dry-run" | "filtered" | "rejected" | "failed" | "cleared";
@@ -515,6 +646,8 @@ export type MessageState = "received" | "queued" | "retrying" | "delivered" | "d
 export type MessageSummary = {
   bytes: number;
   channel: string;
+  /** MSH-10, likewise. It is given only to those who may read content. */
+  controlId?: string | null;
   /** How many of its current deliveries are in each state. */
   deliveries: Record<string, number>;
   duplicateOf?: MessageId | null;
@@ -524,6 +657,8 @@ export type MessageSummary = {
   /** Give it to a replay or a clear, to have that refused if the message has changed. */
   revision: string;
   state: MessageState;
+  /** Such as `ADT^A08`. It is read from the content, and is gone with that. */
+  type?: string | null;
 };
 
 /** A time in UTC, always with milliseconds: `2026-11-10T07:40:35.680Z`. */
@@ -531,6 +666,41 @@ export type Millis = string;
 
 /** An age such as `24h`, or a time such as `2026-11-10T09:00:00Z`. */
 export type Moment = string;
+
+export type MoveBody = {
+  /** Only count what would happen. */
+  dryRun?: boolean;
+  reason?: Reason;
+  /** The destination of the same channel that is to send the backlog. */
+  to: string;
+  /** Also move the deliveries that have failed. */
+  withFailed?: boolean;
+};
+
+export type MoveReport = MoveRequest & {
+  /** Those that were only taken out, since the new destination had been given their messages. */
+  alreadyThere: number;
+  /** Whether it has reached the end of the backlog. */
+  complete: boolean;
+  /** The messages that stay with the old destination. */
+  leftOut: Array<LeftOut>;
+  /** The deliveries whose messages the new destination was given. */
+  moved: number;
+  notes: Array<string>;
+  /** The id of its first audit entry. A dry run has none. */
+  run?: number | null;
+  /** The deliveries in the backlog when it began. */
+  total: number;
+};
+
+export type MoveRequest = {
+  channel: string;
+  dryRun: boolean;
+  from: string;
+  to: string;
+  /** Whether failed deliveries move too. */
+  withFailed: boolean;
+};
 
 export type NodeStatus = {
   /** On PostgreSQL, the work that is this node's: `transform/CHANNEL`, `queue/CHANNEL/NAME`, `source/CHANNEL` and `housekeeping`. */
@@ -551,7 +721,7 @@ export type NotSearched = {
   upTo: MessageId;
 };
 
-export type NotSearchedCode = "no_index" | "channel_not_loaded" | "not_indexed_yet" | "unreadable";
+export type NotSearchedCode = "no_index" | "channel_not_loaded" | "content_dropped" | "missing_key" | "unreadable";
 
 export type Operation = {
   /** The delivery that carries the event this time. */
@@ -566,6 +736,16 @@ export type Operation = {
 };
 
 export type OperationState = "running" | "succeeded" | "failed";
+
+export type OutOfOrder = {
+  channel: string;
+  /** Whether that one has gone out. Otherwise it is ahead in the queue. */
+  delivered: boolean;
+  destination: string;
+  /** The next message for the same patient that is not replayed. */
+  laterMessageId: MessageId;
+  messageId: MessageId;
+};
 
 export type Outage = {
   /** What is wrong, and what to do. */
@@ -612,8 +792,12 @@ export type Problem = {
 
 export type Progress = BulkProgress & {
   kind: "bulk-replay";
+} | BulkProgress & {
+  kind: "changed-replay";
 } | SyncReport & {
   kind: "sync";
+} | MoveReport & {
+  kind: "move";
 };
 
 export type Purge = {
@@ -699,6 +883,14 @@ export type Results = {
   results: Array<MessageResult>;
 };
 
+export type RevisionList = {
+  channel: string;
+  /** Newest first. */
+  revisions: Array<ListedRevision>;
+  /** The stored messages that no transform has run on, or that are older than these records. */
+  withoutRevision: number;
+};
+
 /** The revision in which the operator saw each message. One that has another by now is refused. */
 export type Revisions = Record<string, string>;
 
@@ -710,6 +902,13 @@ export type RunCause = "received" | "replay" | "sync" | "resubmit" | "after" | "
 
 /** A token lists its scopes, and a user has those of a role. */
 export type Scope = "status:read" | "messages:read" | "deliveries:read" | "operations:read" | "content:read" | "events:read" | "audit:read" | "deliveries:write" | "messages:write" | "channels:write" | "state:write" | "grants:write" | "failures:purge";
+
+export type SearchProgress = {
+  /** How many messages were looked at. */
+  examined: number;
+  /** At most so many were to be looked at. */
+  total: number;
+};
 
 export type ShownCall = {
   /** In the order in which they happened. */
@@ -743,9 +942,12 @@ export type ShownLog = {
 };
 
 export type ShownMessage = MessageRecord & {
+  configRevision?: ConfigRevision | null;
   content?: MessageContent | null;
   /** Oldest first, with those that a replay has superseded. */
   deliveries: Array<Delivery>;
+  /** Those that made the outputs which some of its destinations still have. */
+  earlierConfigRevisions?: Array<ConfigRevision>;
   /** Give it to a replay or a clear, to have that refused if the message has changed. */
   revision: string;
 };
@@ -773,7 +975,7 @@ export type Skip = {
   state: QueueState;
 };
 
-export type SkipReason = "no-output" | "not-routed" | "not-granted" | "parent-skipped" | "left-out";
+export type SkipReason = "no-output" | "not-routed" | "not-granted" | "parent-skipped" | "left-out" | "moved";
 
 export type SkipRequest = {
   delivery?: DeliveryId | null;
@@ -938,4 +1140,106 @@ export type Verification = {
   /** The hash of the last sound entry. Keep it elsewhere, to give to a later check. */
   head?: string | null;
   ok: boolean;
+};
+
+export type WithSelection_BulkFailures = {
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  controlId?: string | null;
+  countedAt?: Moment | null;
+  /** Say what would happen, and change nothing. */
+  dryRun?: boolean;
+  reason?: Reason;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** The number that the dry run gave. Without `dryRun` it is needed. */
+  total?: number | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
+};
+
+export type WithSelection_BulkReplay = {
+  /** How many messages make a batch. */
+  batch?: number | null;
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  controlId?: string | null;
+  countedAt?: Moment | null;
+  /** Only messages whose delivery to this destination of `channel` failed. */
+  destination?: string | null;
+  /** Have scripts ask anew, in place of their recorded answers. */
+  fresh?: boolean;
+  /** Only to the destinations that failed them. */
+  onlyFailed?: boolean;
+  reason?: Reason;
+  /** Queue the stored outputs, and run no transform. */
+  resend?: boolean;
+  /** In place of all the above: a run that was stopped, under its own scope. */
+  resume?: number | null;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** Only to these destinations. */
+  to?: Array<string>;
+  /** The number that the count gave. The run needs it. */
+  total?: number | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
+};
+
+export type WithSelection_ChangedRequest = {
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  /** Give old and new values of a few messages. It needs the scope content:read. */
+  content?: boolean;
+  controlId?: string | null;
+  /** Have scripts ask look-ups and state anew. Tables are always read as they are today. */
+  fresh?: boolean;
+  reason?: Reason;
+  /** In place of the selection and all the above: a run that was stopped. */
+  resume?: number | null;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** Only these destinations. */
+  to?: Array<string>;
+  /** The number that the comparison gave. The run needs it. */
+  total?: number | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
+};
+
+export type WithSelection_MessageSearch = {
+  before?: MessageId | null;
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  controlId?: string | null;
+  limit?: number | null;
+  reason?: Reason;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
 };
