@@ -26,7 +26,7 @@ pub use formats::*;
 pub use part::Part;
 pub use path::Path;
 pub use rewrite::{redact, transcode, with_true_declaration};
-pub use search::{CONTROL_ID, Label, SearchText, TYPE};
+pub use search::{Label, SearchText};
 pub use template::{Piece, Template, Values};
 pub use text::{edited_text, is_blank};
 

@@ -4,12 +4,8 @@ use memchr::memmem::Finder;
 
 use crate::formats::syntax_of;
 use crate::text::utf8;
-use crate::{Document, Path, Reading, is_blank, properties};
+use crate::{CONTROL_ID, Document, Path, Reading, is_blank, properties};
 use pathways_model::{Fault, Payload, Private};
-
-/// The index names of a message's type and control id.
-pub const TYPE: &str = "type";
-pub const CONTROL_ID: &str = "controlId";
 
 /// The longest control id that HL7 allows. A label is cut off there.
 const MAX_LABEL_LENGTH: usize = 199;

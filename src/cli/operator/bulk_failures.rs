@@ -1,6 +1,6 @@
 //! `pathways clear SELECTION` and `pathways failures resubmit SELECTION`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use super::interrupt::Interrupt;
 use super::note_unknown_channel;
@@ -21,6 +21,10 @@ pub struct BulkFlags {
     #[command(flatten)]
     pub dry_run: DryRun,
 
+    /// Go on with a run that was stopped, under its own selection
+    #[arg(long, value_name = "RUN", conflicts_with = "SelectionFlags")]
+    resume: Option<i64>,
+
     /// Do not ask for the count to be typed
     #[arg(long)]
     yes: bool,
@@ -28,28 +32,26 @@ pub struct BulkFlags {
 
 impl BulkFlags {
     pub fn run(self, operator: &Operator, verb: Verb, context: &Context) -> Result<Exit> {
-        let (selection, dry_run) = (Selection::from(self.selection), self.dry_run.dry_run);
-        let name = verb.name();
-        let which =
-            format!("say what to {name}: give an id, or a selection such as --status failed");
-        ensure!(!selection.is_everything(), Exit::Usage.because(which));
-        let filters = Filters {
-            selection: selection.clone(),
-            ..Filters::default()
+        let (name, dry_run) = (verb.name(), self.dry_run.dry_run);
+        let mut run = match self.resume {
+            Some(run) => BulkRun::resume(operator, name, run)?,
+            None => count(operator, self.selection.into(), verb)?,
         };
-        let mut run = BulkRun::count(operator, filters, verb, dry_run, tracker("counting"))?;
         say_not_searched(context, &run.report().not_searched);
+        if dry_run {
+            run.begin_dry_run();
+        }
         let total = run.report().total;
         if total == 0 {
-            context.report(run.report(), format!("No failed messages to {name}."));
-            note_unknown_channel(operator, selection.channel.as_deref());
+            note_unknown_channel(operator, run.selection().channel.as_deref());
+            context.report(&run.end()?, format!("No failed messages to {name}."));
             return Ok(Exit::Done);
         }
         context.say(format_args!(
             "{} to {name}:",
             counted(total, "failed message")
         ));
-        for line in selection.lines() {
+        for line in run.selection().lines() {
             context.say(format_args!("  {}", one_line(&line)));
         }
         let interrupt = Interrupt::watch()?;
@@ -57,18 +59,53 @@ impl BulkFlags {
             confirm_count(context, name, total)?;
         }
         interrupt.begin_work();
-        let bar = progress(name, total as u64);
-        while run.report().left > 0 && !interrupt.was_requested() {
-            run.step()?;
-            bar.set_position((total - run.report().left) as u64);
+        if !dry_run {
+            run.begin()?;
         }
-        drop(bar);
+        let go_on = how_to_go_on(run.report(), verb);
+        work(&mut run, &interrupt).with_context(|| format!("it broke off; {go_on}"))?;
+
         let report = run.end()?;
         for refusal in &report.refusals {
             output::note(format_args!("  {refusal}"));
         }
         context.report(&report, describe(&report, verb));
+        if report.left > 0 {
+            context.say(format_args!("Stopped with {} left; {go_on}", report.left));
+        }
         Ok(Exit::done_if(report.left + report.refused == 0))
+    }
+}
+
+fn count(operator: &Operator, selection: Selection, verb: Verb) -> Result<BulkRun> {
+    let name = verb.name();
+    let which = format!("say what to {name}: give an id, or a selection such as --status failed");
+    ensure!(!selection.is_everything(), Exit::Usage.because(which));
+    let filters = Filters {
+        selection,
+        ..Filters::default()
+    };
+    BulkRun::count(operator, filters, verb, tracker("counting"))
+}
+
+fn work(run: &mut BulkRun, interrupt: &Interrupt) -> Result<()> {
+    let total = run.report().total;
+    let bar = progress(run.verb().name(), total as u64);
+    while run.report().left > 0 && !interrupt.was_requested() {
+        run.step()?;
+        bar.set_position((total - run.report().left) as u64);
+    }
+    Ok(())
+}
+
+fn how_to_go_on(report: &BulkReport, verb: Verb) -> String {
+    let command = match verb {
+        Verb::Clear => "clear",
+        Verb::Resubmit { .. } => "failures resubmit",
+    };
+    match report.run.filter(|_| !report.dry_run) {
+        Some(run) => format!("go on with: pathways {command} --resume {run}"),
+        None => "nothing was changed".to_owned(),
     }
 }
 
@@ -80,12 +117,6 @@ fn describe(report: &BulkReport, verb: Verb) -> String {
              was changed."
         );
     }
-    let text = format!(
-        "{done} {verb}, {refused} refused, {} skipped of {total}.",
-        report.skipped
-    );
-    match report.left {
-        0 => text,
-        left => format!("{text}\nStopped with {left} left; run the same command to go on."),
-    }
+    let skipped = report.skipped;
+    format!("{done} {verb}, {refused} refused, {skipped} skipped of {total}.")
 }

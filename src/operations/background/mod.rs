@@ -16,6 +16,7 @@ use utoipa::ToSchema;
 
 use super::catalog::{CatalogSync, SyncRun};
 use super::destinations::{BacklogMove, MoveRequest};
+use super::failures::BulkRun;
 use super::operator::{Operator, RefusalKind};
 use super::repair::ChangedReplay;
 use super::replay::{self, OperationState, Run, new_operation_name};
@@ -77,6 +78,11 @@ pub struct BackgroundJob {
 }
 
 impl BackgroundJob {
+    pub fn bulk_failures(operator: &Operator, holder: EngineRun, mut run: BulkRun) -> Result<Self> {
+        run.begin()?;
+        Self::begin(operator, holder, None, Task::BulkFailures(Box::new(run)))
+    }
+
     pub fn bulk_replay(operator: &Operator, holder: EngineRun, mut run: Run) -> Result<Self> {
         let id = run.begin()?;
         Self::begin(operator, holder, None, Task::bulk_replay(id, run))
@@ -228,6 +234,12 @@ impl BackgroundJob {
         let Record { entry, queue, .. } = &self.job.work;
         let queue = queue.as_ref().and_then(|queue| queue.parse().ok());
         match (&self.operation().progress, queue) {
+            (Progress::BulkClear(before), _) => {
+                Task::resume_bulk_failures(&operator, "clear", before)
+            }
+            (Progress::BulkResubmit(before), _) => {
+                Task::resume_bulk_failures(&operator, "resubmit", before)
+            }
             (Progress::BulkReplay(before), _) => {
                 Task::resume_bulk_replay(&operator, before, *entry)
             }

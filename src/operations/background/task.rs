@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use crate::operations::catalog::{CatalogSync, SyncReport};
 use crate::operations::destinations::{BacklogMove, MoveReport};
+use crate::operations::failures::{BulkReport, BulkRun, Verb};
 use crate::operations::operator::Operator;
 use crate::operations::repair::{self, ChangedReplay};
 use crate::operations::replay::{Outcome, Run, Totals};
@@ -13,6 +14,8 @@ use crate::operations::replay::{Outcome, Run, Totals};
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Progress {
+    BulkClear(BulkReport),
+    BulkResubmit(BulkReport),
     BulkReplay(BulkProgress),
     ChangedReplay(BulkProgress),
     Sync(SyncReport),
@@ -63,6 +66,7 @@ impl BulkProgress {
 impl Progress {
     pub fn run(&self) -> i64 {
         match self {
+            Self::BulkClear(report) | Self::BulkResubmit(report) => report.run.unwrap_or_default(),
             Self::BulkReplay(progress) | Self::ChangedReplay(progress) => progress.run,
             Self::Sync(report) => report.run,
             Self::Move(report) => report.run.unwrap_or_default(),
@@ -71,6 +75,7 @@ impl Progress {
 
     pub fn is_complete(&self) -> bool {
         match self {
+            Self::BulkClear(report) | Self::BulkResubmit(report) => report.left == 0,
             Self::BulkReplay(progress) | Self::ChangedReplay(progress) => progress.left == 0,
             Self::Sync(report) => report.complete,
             Self::Move(report) => report.complete,
@@ -79,6 +84,7 @@ impl Progress {
 
     pub fn has_succeeded(&self) -> bool {
         let failures = match self {
+            Self::BulkClear(report) | Self::BulkResubmit(report) => report.refused as u64,
             Self::BulkReplay(it) | Self::ChangedReplay(it) => {
                 (it.totals.failed_again + it.totals.refused) as u64
             }
@@ -90,6 +96,7 @@ impl Progress {
 }
 
 pub enum Task {
+    BulkFailures(Box<BulkRun>),
     BulkReplay(Box<Run>, BulkProgress),
     ChangedReplay(Box<ChangedReplay>, BulkProgress),
     Sync(Box<CatalogSync>),
@@ -97,6 +104,18 @@ pub enum Task {
 }
 
 impl Task {
+    /// `verb` is its name.
+    pub fn resume_bulk_failures(
+        operator: &Operator,
+        verb: &str,
+        before: &BulkReport,
+    ) -> Result<Self> {
+        let mut run = BulkRun::resume(operator, verb, before.run.unwrap_or_default())?;
+        run.begin()?;
+        run.carry_over(before);
+        Ok(Self::BulkFailures(Box::new(run)))
+    }
+
     /// `run` has begun, under this id.
     pub fn bulk_replay(id: i64, run: Run) -> Self {
         let progress = BulkProgress::at_start(id, run.total());
@@ -135,6 +154,10 @@ impl Task {
 
     pub fn progress(&self) -> Progress {
         match self {
+            Self::BulkFailures(run) => match run.verb() {
+                Verb::Clear => Progress::BulkClear(run.report().clone()),
+                Verb::Resubmit { .. } => Progress::BulkResubmit(run.report().clone()),
+            },
             Self::BulkReplay(_, progress) => Progress::BulkReplay(*progress),
             Self::ChangedReplay(_, progress) => Progress::ChangedReplay(*progress),
             Self::Sync(sync) => Progress::Sync(sync.report().clone()),
@@ -144,6 +167,7 @@ impl Task {
 
     pub fn step(&mut self) -> Result<()> {
         match self {
+            Self::BulkFailures(run) => run.step(),
             Self::BulkReplay(run, progress) => {
                 let batch = run.next_batch(|handled| progress.left -= handled)?;
                 for result in batch.iter().flat_map(|batch| &batch.results) {
@@ -163,6 +187,7 @@ impl Task {
 
     pub fn end(self) -> Result<()> {
         match self {
+            Self::BulkFailures(run) => run.end().map(drop),
             Self::BulkReplay(run, _) => run.end().map(drop),
             Self::ChangedReplay(replay, _) => replay.end(),
             Self::Sync(sync) => sync.end().map(drop),

@@ -2,6 +2,7 @@
 //! transforms and as new events.
 
 mod backfill;
+mod selected;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use super::replay::{
     Obstacle, PLANS_PER_TRANSACTION, Plan, Planner, Purpose, Recall, check_queue, check_sendable,
     lock_state_of, plan_batch,
 };
+use super::selection::{Counted, Cursor, NotSearched, Selection};
 use crate::config::Channel;
 use backfill::{Missing, backfill};
 use pathways_format::Path;
@@ -22,6 +24,7 @@ use pathways_store::Transaction;
 use pathways_store::audit::Entry;
 use pathways_store::jobs::{Job, Work};
 use pathways_store::replay::AffectedDestinations;
+use selected::selected_entries;
 
 const MAX_FAILURES_NAMED: usize = 20;
 
@@ -66,25 +69,54 @@ impl Work for Progress {
 }
 
 /// Which run a sync is.
-#[derive(Clone, Copy)]
 pub enum SyncRun {
     /// With `fresh`, scripts ask anew what they were told before.
     New {
         fresh: bool,
+        selection: Box<Selection>,
     },
     Resumed(i64),
 }
 
 impl SyncRun {
-    pub fn of(resume: Option<i64>, fresh: bool) -> Result<Self, Refusal> {
-        match (resume, fresh) {
-            (None, _) => Ok(Self::New { fresh }),
-            (Some(run), false) => Ok(Self::Resumed(run)),
-            (Some(_), true) => Err(Refusal::invalid(
-                "a run is resumed as it began, so leave out `fresh`",
+    pub fn of(resume: Option<i64>, fresh: bool, selection: Selection) -> Result<Self, Refusal> {
+        let selection = Box::new(selection);
+        match resume {
+            None => Ok(Self::New { fresh, selection }),
+            Some(run) if !fresh && selection.is_everything() => Ok(Self::Resumed(run)),
+            Some(_) => Err(Refusal::invalid(
+                "a run is resumed as it began, so leave out `fresh` and the selection",
             )),
         }
     }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SyncCount {
+    /// The catalog's entries that a sync would take.
+    pub total: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_searched: Vec<NotSearched>,
+}
+
+/// Refuses as a sync would, and otherwise counts its entries. It changes nothing, and so does not
+/// add to the catalog the messages that are older than its key.
+pub fn count_sync(
+    operator: &Operator,
+    queue: &QueueName,
+    selection: &Selection,
+    progress: impl Fn(u64, u64),
+) -> Result<SyncCount> {
+    let (planner, channel) = (Planner::new(operator), operator.channel(&queue.channel)?);
+    check(&planner, &channel, queue)?;
+    planner.require_pipeline(&channel)?;
+    let (ids, not_searched) =
+        selected_entries(operator, queue, selection, Cursor::default(), progress)?;
+    Ok(SyncCount {
+        total: ids.left() as u64,
+        not_searched,
+    })
 }
 
 pub struct CatalogSync {
@@ -92,6 +124,9 @@ pub struct CatalogSync {
     channel: Arc<Channel>,
     queue: QueueName,
     job: Job<Progress>,
+    /// None if it takes the whole catalog.
+    selected: Option<Counted>,
+    not_searched: Vec<NotSearched>,
 }
 
 impl CatalogSync {
@@ -102,17 +137,36 @@ impl CatalogSync {
         let key = check(&planner, &channel, queue);
         let key = operator.audit_refusal(key, entry(operator, queue, "refused"))?;
         planner.require_pipeline(&channel)?;
-        let job = match run {
-            SyncRun::Resumed(run) => resume_run(operator, queue, run)?,
-            SyncRun::New { fresh } => {
-                start_run(operator, queue, backfill(operator, &channel, key)?, fresh)?
+        let select = |selection: &Selection, cursor| match selection.is_everything() {
+            true => Ok(None),
+            false => selected_entries(operator, queue, selection, cursor, |_, _| ()).map(Some),
+        };
+        let (job, selected) = match run {
+            SyncRun::Resumed(run) => {
+                let job = resume_run(operator, queue, run)?;
+                let selection = operator.store.read(|t| Selection::load(t, job.id))?;
+                let left = Cursor {
+                    after: Some(job.work.after),
+                    before: None,
+                };
+                (job, select(&selection.unwrap_or_default(), left)?)
+            }
+            SyncRun::New { fresh, selection } => {
+                let missing = backfill(operator, &channel, key)?;
+                let selected = select(&selection, Cursor::default())?;
+                let total = selected.as_ref().map(|(ids, _)| ids.left() as u64);
+                let job = start_run(operator, queue, missing, fresh, &selection, total)?;
+                (job, selected)
             }
         };
+        let (selected, not_searched) = selected.unzip();
         Ok(Self {
             planner,
             channel,
             queue: queue.clone(),
             job,
+            selected,
+            not_searched: not_searched.unwrap_or_default(),
         })
     }
 
@@ -120,15 +174,36 @@ impl CatalogSync {
         &self.job.work.report
     }
 
+    pub fn not_searched(&self) -> &[NotSearched] {
+        &self.not_searched
+    }
+
+    /// The next entries that are selected. There are none only at the catalog's end.
+    fn next_entries(&self) -> Result<Vec<MessageId>> {
+        let (store, name) = (&self.planner.operator.store, &self.queue.channel);
+        let Progress {
+            mut after, up_to, ..
+        } = self.job.work;
+        loop {
+            let mut ids =
+                store.read(|t| t.catalog_page(name, after, up_to, PLANS_PER_TRANSACTION))?;
+            let Some(&last) = ids.last() else {
+                return Ok(ids);
+            };
+            ids.retain(|id| self.selected.as_ref().is_none_or(|it| it.contains(*id)));
+            if !ids.is_empty() {
+                return Ok(ids);
+            }
+            after = last;
+        }
+    }
+
     /// Queues the next batch, and saves how far that is in the same transaction.
     pub fn step(&mut self) -> Result<()> {
         let operator = &self.planner.operator;
         let subject = format!("sync {}", self.report().run);
         Obstacle::refuse(&subject, self.planner.require_current(&self.channel))?;
-        let Progress { after, up_to, .. } = self.job.work;
-        let name = &self.queue.channel;
-        let ids =
-            (operator.store).read(|t| t.catalog_page(name, after, up_to, PLANS_PER_TRANSACTION))?;
+        let (after, ids) = (self.job.work.after, self.next_entries()?);
         let plans = plan_batch(&ids, |id| self.plan(id))?;
         let saved = operator.store.write(|transaction| {
             let mut job = transaction.lock_job::<Progress>(self.job.id)?;
@@ -242,11 +317,14 @@ fn start_run(
     queue: &QueueName,
     missing: Missing,
     fresh: bool,
+    selection: &Selection,
+    selected: Option<u64>,
 ) -> Result<Job<Progress>> {
     let (total, last) = (operator.store).read(|t| t.catalog_extent(&queue.channel))?;
-    let total = total + missing.len() as u64;
+    let total = selected.unwrap_or(total) + missing.len() as u64;
     operator.store.write(|transaction| {
         let started = entry(operator, queue, "started").detail("total", total);
+        let started = selection.describe(transaction, started).queue(queue);
         let run = transaction.audit(started.detail("fresh", fresh.then_some(true)))?;
         let mut progress = Progress {
             queue: queue.to_string(),
@@ -262,7 +340,11 @@ fn start_run(
         for (id, reason) in missing {
             progress.report.fail(id, reason.to_owned());
         }
-        transaction.start_job(&run.to_string(), progress)
+        let job = transaction.start_job(&run.to_string(), progress)?;
+        if selected.is_some() {
+            selection.save(transaction, job.id)?;
+        }
+        Ok(job)
     })
 }
 

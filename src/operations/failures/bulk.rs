@@ -1,10 +1,10 @@
 //! Clearing or resubmitting the failed messages of a selection, batch by batch.
 //!
-//! A run keeps no record to resume from. What it has dealt with is no longer failed, so the same
-//! command goes on where it was stopped.
+//! A run keeps no cursor. It takes only messages that have not changed since its first count, so a
+//! resume repeats none.
 
 use anyhow::{Result, ensure};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::resubmit::{preview_with, resubmit_with};
@@ -12,14 +12,17 @@ use crate::operations::operator::{Operator, Refusal};
 use crate::operations::replay::{Count, Filters, Planner};
 use crate::operations::selection::{NotSearched, Selection};
 use pathways_model::{DeliveryState, MessageId, MessageState, QueueName};
-use pathways_store::Millis;
+use pathways_store::audit::Entry;
 use pathways_store::failures::FailureQueue;
+use pathways_store::jobs::Work;
 use pathways_store::replay::{MessageSnapshot, Scope};
+use pathways_store::{Millis, Transaction};
 
 const BATCH: usize = 100;
 const MAX_REFUSALS_NAMED: usize = 20;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Verb {
     Clear,
     /// With `fresh`, scripts ask anew what they were told before.
@@ -45,9 +48,11 @@ impl Verb {
 }
 
 /// Its numbers are of messages.
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BulkReport {
+    /// None for a dry run, or when there was nothing to do.
+    pub run: Option<i64>,
     /// Nothing was changed, and the numbers say what would have been.
     pub dry_run: bool,
     pub total: usize,
@@ -62,10 +67,21 @@ pub struct BulkReport {
     pub left: usize,
     /// The first refusals, each with what to do.
     pub refusals: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub not_searched: Vec<NotSearched>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Record {
+    verb: Verb,
+    scope: Scope,
+}
+
+impl Work for Record {
+    const KIND: &str = "bulk-failures";
+}
+
+/// Its messages have been counted. Nothing changes before [`begin`](Self::begin).
 pub struct BulkRun {
     planner: Planner,
     verb: Verb,
@@ -76,21 +92,51 @@ pub struct BulkRun {
 }
 
 impl BulkRun {
-    /// Changes nothing. `progress` is told how many messages were looked at, and of at most how many.
+    /// `progress` is told how many messages were looked at, and of at most how many.
     pub fn count(
         operator: &Operator,
         mut filters: Filters,
         verb: Verb,
-        dry_run: bool,
         progress: impl Fn(u64, u64),
     ) -> Result<Self> {
         let status = *filters.selection.status.get_or_insert(MessageState::Failed);
         let text = format!("only failed messages can be {}", verb.done());
         ensure!(status == MessageState::Failed, Refusal::invalid(text));
         let scope = filters.scope(operator)?;
-        let count = Count::of(operator, &filters.selection, &scope, progress)?;
+        let mut run = Self::counted(
+            operator,
+            filters.selection,
+            Record { verb, scope },
+            progress,
+        )?;
+        run.scope.up_to = run.count.last.unwrap_or(MessageId(0));
+        Ok(run)
+    }
+
+    /// Counts again under an earlier run's scope. `name` is that of its verb.
+    pub fn resume(operator: &Operator, name: &str, run: i64) -> Result<Self> {
+        let found = (operator.store).read(|t| t.find_job::<Record>(&run.to_string()))?;
+        let text = format!(
+            "there is no such run; a run's id is that of its first bulk-{name} audit entry"
+        );
+        let job = found.filter(|job| job.work.verb.name() == name);
+        let job = job.ok_or_else(|| Refusal::not_found(text))?;
+        let selection = Selection::of_run(operator, job.id, run)?;
+        let mut resumed = Self::counted(operator, selection, job.work, |_, _| ())?;
+        resumed.report.run = Some(run);
+        Ok(resumed)
+    }
+
+    fn counted(
+        operator: &Operator,
+        selection: Selection,
+        Record { verb, scope }: Record,
+        progress: impl Fn(u64, u64),
+    ) -> Result<Self> {
+        let count = Count::of(operator, &selection, &scope, progress)?;
         let report = BulkReport {
-            dry_run,
+            run: None,
+            dry_run: false,
             total: count.total,
             counted_at: Millis(scope.unchanged_since),
             done: 0,
@@ -103,7 +149,7 @@ impl BulkRun {
         Ok(Self {
             planner: Planner::new(operator),
             verb,
-            selection: filters.selection,
+            selection,
             scope,
             count,
             report,
@@ -114,11 +160,46 @@ impl BulkRun {
         &self.report
     }
 
-    /// Deals with the next batch. The first also records the selection.
+    pub fn verb(&self) -> Verb {
+        self.verb
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// In place of [`begin`](Self::begin): its steps then say what would happen, and change nothing.
+    pub fn begin_dry_run(&mut self) {
+        self.report.dry_run = true;
+    }
+
+    /// Records the selection, and gives the run its id.
+    pub fn begin(&mut self) -> Result<()> {
+        let run = self.planner.operator.store.write(|transaction| {
+            let outcome = self.report.run.map_or("started", |_| "resumed");
+            let entry = transaction.audit(self.entry(transaction, outcome))?;
+            if self.report.run.is_none() {
+                let (verb, scope) = (self.verb, self.scope.clone());
+                let job = transaction.start_job(&entry.to_string(), Record { verb, scope })?;
+                self.selection.save(transaction, job.id)?;
+            }
+            Ok(self.report.run.unwrap_or(entry))
+        })?;
+        self.report.run = Some(run);
+        Ok(())
+    }
+
+    /// Has a resumed run count on from an earlier report. Those that were refused are tried again,
+    /// and a batch that the report lacks counts as skipped.
+    pub fn carry_over(&mut self, before: &BulkReport) {
+        let report = &mut self.report;
+        report.done = before.done;
+        report.total = before.total.max(report.done + report.left);
+        report.skipped = report.total - report.done - report.left;
+    }
+
+    /// Deals with the next batch.
     pub fn step(&mut self) -> Result<()> {
-        if self.report.left == self.report.total {
-            self.record("started")?;
-        }
         let ids = self.count.ids.take(BATCH);
         match self.verb {
             Verb::Clear => self.report.done += self.clear(&ids)?,
@@ -132,24 +213,32 @@ impl BulkRun {
 
     /// Records how the run ended, whether it was stopped or not.
     pub fn end(self) -> Result<BulkReport> {
-        match self.report.left {
-            left if left == self.report.total => {}
-            0 => self.record("finished")?,
-            _ => self.record("stopped")?,
-        }
+        let Some(run) = self.report.run.filter(|_| !self.report.dry_run) else {
+            return Ok(self.report);
+        };
+        let is_finished = self.report.left == 0;
+        self.planner.operator.store.write(|transaction| {
+            let job = transaction.find_job::<Record>(&run.to_string())?;
+            if let Some(mut job) = job.filter(|_| is_finished) {
+                job.finished_at = Some(transaction.now());
+                transaction.save_job(&job)?;
+            }
+            let entry = self.entry(
+                transaction,
+                if is_finished { "finished" } else { "stopped" },
+            );
+            let entry = entry.detail("done", self.report.done);
+            transaction.audit(entry.detail("refused", self.report.refused))
+        })?;
         Ok(self.report)
     }
 
-    fn record(&self, outcome: &str) -> Result<()> {
-        let (operator, report) = (&self.planner.operator, &self.report);
-        if report.dry_run {
-            return Ok(());
-        }
-        let entry = operator.entry(&format!("bulk-{}", self.verb.name()), outcome);
-        let entry = (entry.detail("total", report.total))
-            .detail("done", report.done)
-            .detail("refused", report.refused);
-        (operator.store).write(|t| t.audit(self.selection.describe(t, entry)).map(drop))
+    fn entry(&self, transaction: &Transaction, outcome: &str) -> Entry {
+        let action = format!("bulk-{}", self.verb.name());
+        let entry = (self.planner.operator.entry(&action, outcome))
+            .detail("run", self.report.run)
+            .detail("total", self.report.total);
+        self.selection.describe(transaction, entry)
     }
 
     /// Returns how many were still as they had been counted.
@@ -167,7 +256,9 @@ impl BulkRun {
             }
             transaction.audit_all(messages.iter().map(|message| {
                 let entry = operator.entry("clear", "cleared").message(message.id);
-                entry.channel(&message.channel)
+                entry
+                    .channel(&message.channel)
+                    .detail("run", self.report.run)
             }))?;
             Ok(messages.len())
         })

@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 use super::purge_rules::{PurgeAction, PurgeRules, PurgedFailure};
 use crate::operations::operator::Operator;
 use crate::operations::retention::rules::Rules;
+use crate::operations::selection::{Counted, Cursor, NotSearched, Selection};
 use crate::operations::storage::{Progress, audit_removal, remove_batch, wipe_with_retries};
 use pathways_model::MessageId;
 use pathways_store::Transaction;
@@ -37,6 +38,8 @@ pub struct PurgeReport {
     pub broken_channels: Vec<String>,
     /// Whether a reader has so far kept what was removed in the files.
     pub erasure_pending: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_searched: Vec<NotSearched>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, ToSchema)]
@@ -73,6 +76,9 @@ pub struct Plan {
     /// What applying it would do.
     pub report: PurgeReport,
     filter: QueueFilter,
+    selection: Selection,
+    /// None without a selection.
+    selected: Option<Counted>,
     limit: usize,
     rules_by_channel: BTreeMap<String, PurgeRules>,
     /// Oldest message first.
@@ -82,7 +88,13 @@ pub struct Plan {
 }
 
 /// Finds at most `limit` failures, and as many fences. It changes nothing.
-pub fn plan(operator: &Operator, filter: QueueFilter, limit: usize) -> Result<Plan> {
+pub fn plan(
+    operator: &Operator,
+    filter: QueueFilter,
+    selection: Selection,
+    limit: usize,
+    progress: impl Fn(u64, u64),
+) -> Result<Plan> {
     let store = &operator.store;
     let channels = operator.channels();
     let stored = store.read(|transaction| transaction.counts())?.messages;
@@ -91,6 +103,12 @@ pub fn plan(operator: &Operator, filter: QueueFilter, limit: usize) -> Result<Pl
         limit,
         ..Plan::default()
     };
+    if !selection.is_everything() {
+        let all = Cursor::default();
+        let (selected, not_searched) = Counted::of(operator, &selection, all, Ok, progress)?;
+        (plan.selected, plan.report.not_searched) = (Some(selected), not_searched);
+        plan.selection = selection;
+    }
     for name in BTreeSet::from_iter(stored.keys().chain(channels.valid.keys())) {
         let Some(rules) = Rules::on_disk(operator, name, &channels)? else {
             if plan.covers(name) {
@@ -116,7 +134,14 @@ impl Plan {
     /// Whether the filter leaves any queue of this channel in.
     fn covers(&self, channel: &str) -> bool {
         let filter = self.filter.to_string();
-        filter.split('/').nth(1).is_none_or(|only| only == channel)
+        let is_it = |only: &str| only == channel;
+        filter.split('/').nth(1).is_none_or(is_it)
+            && self.selection.channel.as_deref().is_none_or(is_it)
+    }
+
+    fn selected(&self, ids: &[MessageId]) -> Vec<MessageId> {
+        let is_selected = |id: &MessageId| self.selected.as_ref().is_none_or(|it| it.contains(*id));
+        ids.iter().copied().filter(is_selected).collect()
     }
 
     fn find_failures(&mut self, operator: &Operator, rules: &PurgeRules) -> Result<()> {
@@ -124,7 +149,7 @@ impl Plan {
         while self.failures.len() <= enough {
             let last = operator.store.read(|transaction| {
                 let ids = transaction.failed_after(&rules.channel, after)?;
-                for candidate in rules.candidates(transaction, &ids)? {
+                for candidate in rules.candidates(transaction, &self.selected(&ids))? {
                     let decision = rules.decide(&candidate, |queue, _| self.filter.matches(queue));
                     self.report.spared += u64::from(decision.keeps_inbound);
                     self.failures.extend(decision.purged);
@@ -151,7 +176,8 @@ impl Plan {
             let lapsed = (operator.store).read(|t| t.lapsed_keys(channel, *bound, after))?;
             let Some(last) = lapsed.last() else { break };
             after = *last;
-            (self.fences).extend(lapsed.into_iter().map(|id| (id, channel.clone())));
+            let selected = self.selected(&lapsed);
+            (self.fences).extend(selected.into_iter().map(|id| (id, channel.clone())));
         }
         self.report.more |= self.fences.len() > self.limit;
         self.fences.truncate(self.limit);
@@ -160,7 +186,7 @@ impl Plan {
 
     /// Records the preview in the audit log, and changes nothing else.
     pub fn dry_run(self, operator: &Operator) -> Result<PurgeReport> {
-        operator.record(self.summary(operator, "previewed", self.report.total))?;
+        operator.record(self.summary(operator, "previewed", self.report.total)?)?;
         Ok(self.report)
     }
 
@@ -189,7 +215,7 @@ impl Plan {
                 report.count_fences(channel, count);
             }
         }
-        let summary = self.summary(operator, "applied", report.total);
+        let summary = self.summary(operator, "applied", report.total)?;
         audit_removal(&operator.store, &summary)?;
         report.erasure_pending = !wipe_with_retries(&operator.store)?;
         Ok(report)
@@ -221,13 +247,14 @@ impl Plan {
         Ok(all_purged)
     }
 
-    fn summary(&self, operator: &Operator, outcome: &str, total: Purged) -> Entry {
+    fn summary(&self, operator: &Operator, outcome: &str, total: Purged) -> Result<Entry> {
         let filter = Some(self.filter.to_string()).filter(|text| !text.is_empty());
-        (operator.entry("purge", outcome))
+        let entry = (operator.entry("purge", outcome))
             .detail("queue", filter)
             .detail("limit", self.limit)
             .detail("deleted", total.deleted)
             .detail("compacted", total.compacted)
-            .detail("fencesDeleted", total.fences_deleted)
+            .detail("fencesDeleted", total.fences_deleted);
+        (operator.store).read(|reader| Ok(self.selection.describe(reader, entry)))
     }
 }

@@ -13,7 +13,7 @@ use super::plan::{Plan, lock_state_of, plan_batch};
 use super::planner::Planner;
 use super::request::Request;
 use super::result::{MessageResult, Outcome};
-use crate::operations::operator::{Operator, Refusal, RefusalKind};
+use crate::operations::operator::{Operator, Refusal};
 use crate::operations::selection::{NotSearched, Selection};
 use pathways_model::MessageId;
 use pathways_store::audit::Entry;
@@ -116,16 +116,10 @@ impl Run {
                 "there is no run {id}; a run's id is that of its first bulk-replay audit entry"
             ))
         };
-        let forgotten = || {
-            let text = format!("run {id} has finished, and what it searched for is not kept");
-            RefusalKind::Conflict.because("run_finished", text)
-        };
         let job = found.ok_or_else(missing)?;
         let mut record = job.work;
         let selection = match record.is_sealed {
-            true => {
-                ((operator.store).read(|t| Selection::load(t, job.id))?).ok_or_else(forgotten)?
-            }
+            true => Selection::of_run(operator, job.id, id)?,
             false => selection_of(&record.scope),
         };
         record.batch = batch.unwrap_or(record.batch);

@@ -8,12 +8,10 @@ use jiff::Timestamp;
 
 use crate::config::Channel;
 use crate::operations::operator::{Operator, Refusal, RefusalKind};
-use crate::operations::selection::{Counted, Cursor, NotSearched, Order, Selection, Walk};
+use crate::operations::selection::{Counted, Cursor, NotSearched, Selection};
 use pathways_model::{DeliveryState, MessageId, QueueName};
 use pathways_store::audit::AuditFilter;
 use pathways_store::replay::Scope;
-
-const IDS_AT_ONCE: usize = 2000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Filters {
@@ -47,7 +45,6 @@ impl Filters {
 }
 
 /// The selected messages that are in a scope.
-#[derive(Default)]
 pub struct Count {
     pub ids: Counted,
     pub total: usize,
@@ -68,24 +65,22 @@ impl Count {
             after: None,
             before: Some(MessageId(scope.up_to.0.saturating_add(1))),
         };
-        let mut walk = Walk::resume(operator, selection, Order::OldestFirst, cursor)?;
-        let mut count = Self::default();
-        while let Some(ids) = walk.next(IDS_AT_ONCE)? {
-            for (id, channel) in operator.store.read(|t| t.still_in_scope(&ids, scope))? {
-                count.ids.push(id);
-                count.last = Some(id);
-                count.channels.insert(channel);
-            }
-            progress(walk.progress().examined, walk.progress().total);
-        }
-        count.total = count.ids.left();
-        count.not_searched = walk.not_searched()?;
-        // Even a number tells whether some message has a value.
-        if selection.has_values() {
-            let entry = (operator.entry("search", "counted")).detail("found", count.total);
-            (operator.store).write(|t| t.audit(selection.describe(t, entry)))?;
-        }
-        Ok(count)
+        let (mut last, mut channels) = (None, BTreeSet::new());
+        let in_scope = |ids: Vec<MessageId>| {
+            let rows = operator.store.read(|t| t.still_in_scope(&ids, scope))?;
+            let (ids, names): (Vec<MessageId>, Vec<String>) = rows.into_iter().unzip();
+            last = ids.last().copied().or(last);
+            channels.extend(names);
+            Ok(ids)
+        };
+        let (ids, not_searched) = Counted::of(operator, selection, cursor, in_scope, progress)?;
+        Ok(Self {
+            total: ids.left(),
+            ids,
+            last,
+            channels,
+            not_searched,
+        })
     }
 }
 

@@ -11,9 +11,6 @@ use pathways_format::{CONTROL_ID, Document, Path, Reading, SearchText, TYPE, pro
 use pathways_model::{Format, MessageId, Payload};
 use pathways_store::messages::{Coverage, IndexedPath};
 
-/// A caller's own test of content. `None` says that it cannot read the message.
-pub type Test = Box<dyn Fn(&Payload, &Reading) -> Option<bool> + Send + Sync>;
-
 /// A value under a name of the index.
 struct Term {
     name: String,
@@ -36,7 +33,6 @@ pub struct Criteria {
     terms: Vec<Term>,
     paths: Vec<(Path, String)>,
     text: Option<SearchText>,
-    pub test: Option<Test>,
 }
 
 impl Criteria {
@@ -65,7 +61,6 @@ impl Criteria {
             terms,
             paths,
             text: text.map(SearchText::new),
-            test: None,
         })
     }
 
@@ -77,7 +72,7 @@ impl Criteria {
 
     /// Whether even a message that the index has found must be read.
     pub fn needs_content(&self) -> bool {
-        !self.paths.is_empty() || self.text.is_some() || self.test.is_some()
+        !self.paths.is_empty() || self.text.is_some()
     }
 
     pub fn reach(&self, name: &str) -> Reach {
@@ -126,16 +121,12 @@ impl Criteria {
             return Ok(false);
         }
         let indexing = channel.filter(|_| !has_terms && !self.terms.is_empty());
-        if indexing.is_some() || !self.paths.is_empty() {
-            let document = Document::read(payload, reading).map_err(|_| Gap::Unparsed)?;
-            if !self.has_paths(&document, payload.format)?
-                || indexing.is_some_and(|channel| !self.has_terms(channel, &document))
-            {
-                return Ok(false);
-            }
+        if indexing.is_none() && self.paths.is_empty() {
+            return Ok(true);
         }
-        let tested = |test: &Test| test(payload, reading).ok_or(Gap::Unparsed);
-        self.test.as_ref().map_or(Ok(true), tested)
+        let document = Document::read(payload, reading).map_err(|_| Gap::Unparsed)?;
+        Ok(self.has_paths(&document, payload.format)?
+            && indexing.is_none_or(|channel| self.has_terms(channel, &document)))
     }
 
     fn has_paths(&self, document: &Document, format: Format) -> Result<bool, Gap> {

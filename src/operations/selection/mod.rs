@@ -11,7 +11,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::operator::Operator;
+use super::operator::{Operator, RefusalKind};
 use super::revisions;
 pub use counted::Counted;
 pub use not_searched::NotSearched;
@@ -108,6 +108,13 @@ impl Selection {
 
     pub fn load(transaction: &mut Transaction, job: i64) -> Result<Option<Self>> {
         transaction.sealed_in_job(job)
+    }
+
+    /// As [`load`](Self::load), for a run that cannot go on without it.
+    pub fn of_run(operator: &Operator, job: i64, run: i64) -> Result<Self> {
+        let text = format!("run {run} has finished, and its selection is not kept; start another");
+        let loaded = operator.store.read(|reader| Self::load(reader, job))?;
+        Ok(loaded.ok_or_else(|| RefusalKind::Conflict.because("run_finished", text))?)
     }
 
     /// Each name or path with its value, the type and the control id among them.

@@ -15,8 +15,7 @@ use super::not_searched::{Gap, NotSearched, Tally};
 use super::scan::scan;
 use crate::config::Channels;
 use crate::operations::operator::Operator;
-use pathways_format::Reading;
-use pathways_model::{MessageId, Payload, Private};
+use pathways_model::{MessageId, Private};
 use pathways_store::messages::{MessageFilter, Order, StoredContent, Unopened};
 use pathways_store::{Store, Transaction};
 
@@ -116,16 +115,6 @@ impl Walk {
                 tally: Tally::default(),
             })
         })
-    }
-
-    /// Also reads each message, and keeps those that `test` accepts. It gives `None` for one that it
-    /// cannot read, which is reported as not searched.
-    pub fn keeping(
-        mut self,
-        test: impl Fn(&Payload, &Reading) -> Option<bool> + Send + Sync + 'static,
-    ) -> Self {
-        self.criteria.test = Some(Box::new(test));
-        self
     }
 
     /// The next selected messages, or `None` at the end. It returns after a moment's work, so the

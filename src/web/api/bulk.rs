@@ -1,4 +1,4 @@
-//! Replaying, resubmitting or clearing a selection: first the count, then the run.
+//! Replaying a selection: first the count, then the run.
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,6 @@ use super::operations::{self, Accepted};
 use super::selection::{Selecting, WithSelection};
 use super::{Answer, Problem};
 use crate::operations::background::{BackgroundJob, LongOperation};
-use crate::operations::failures::{BulkReport, BulkRun, Verb};
 use crate::operations::operator::{Operator, RefusalKind};
 use crate::operations::replay::{DEFAULT_BATCH, Filters, MAX_BATCH_SIZE, Request, Run, Targets};
 use crate::operations::selection::{NotSearched, Selection};
@@ -143,78 +142,11 @@ pub async fn start_bulk_replay(
     .await
 }
 
-fn check_count(total: usize, expected: usize, done: &str) -> Result<()> {
+pub fn check_count(total: usize, expected: usize, done: &str) -> Result<()> {
     let text = format!("the count is {total}, not {expected}; nothing was {done}");
     ensure!(
         total == expected,
         RefusalKind::Conflict.because("count_changed", text)
     );
     Ok(())
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct BulkFailures {
-    /// Say what would happen, and change nothing.
-    #[serde(default)]
-    dry_run: bool,
-    /// The number that the dry run gave. Without `dryRun` it is needed.
-    total: Option<usize>,
-    /// The time that the dry run gave. Messages that have failed since are left out.
-    counted_at: Option<Moment>,
-    #[serde(default)]
-    reason: Reason,
-}
-
-impl BulkFailures {
-    async fn run(self, by: Authorized, selection: Selection, verb: Verb) -> Answer<BulkReport> {
-        let unconfirmed = || Problem::invalid("confirm it with the `total` from a `dryRun`");
-        let (reason, expected) = match self.dry_run {
-            true => (self.reason, None),
-            false => (
-                self.reason.required()?,
-                Some(self.total.ok_or_else(unconfirmed)?),
-            ),
-        };
-        let filters = Filters {
-            selection,
-            destination: None,
-            counted_at: self.counted_at.map(|moment| moment.0),
-        };
-        let stop = by.api.stop.clone();
-        let work = move |operator: &Operator| {
-            let mut run = BulkRun::count(operator, filters, verb, self.dry_run, |_, _| ())?;
-            if let Some(expected) = expected {
-                check_count(run.report().total, expected, verb.done())?;
-            }
-            while run.report().left > 0 && !stop.is_cancelled() {
-                run.step()?;
-            }
-            run.end()
-        };
-        by.run_with_settings(reason, work).await
-    }
-}
-
-/// Queue again those failures of the selected messages for which that cannot double an effect
-#[utoipa::path(post, path = "/failures/resubmit", tag = "failures",
-    request_body = WithSelection<BulkFailures>,
-    responses((status = OK, description = "What was or would be queued", body = BulkReport)))]
-pub async fn resubmit_failures(
-    authorized: Authorized,
-    Selecting(selection, body): Selecting<BulkFailures>,
-) -> Answer<BulkReport> {
-    let verb = Verb::Resubmit { fresh: false };
-    body.run(authorized, selection, verb).await
-}
-
-/// Mark the selected messages that have failed as dealt with; nothing is sent
-#[utoipa::path(post, path = "/failures/clear", tag = "failures",
-    request_body = WithSelection<BulkFailures>,
-    responses((status = OK, description = "What was or would be cleared", body = BulkReport)))]
-pub async fn clear_failures(
-    authorized: Authorized,
-    Selecting(selection, body): Selecting<BulkFailures>,
-) -> Answer<BulkReport> {
-    body.run(authorized, selection, Verb::Clear).await
 }

@@ -7,8 +7,9 @@ use super::Answer;
 use super::extract::{Body, Path, Reason, ReasonBody};
 use super::guard::Authorized;
 use super::operations::{self, Accepted};
+use super::selection::{Selecting, WithSelection};
 use crate::operations::background::{BackgroundJob, LongOperation};
-use crate::operations::catalog::SyncRun;
+use crate::operations::catalog::{self, SyncCount, SyncRun};
 use crate::operations::channels::{self, ChannelChange, ChannelSkip};
 use crate::operations::destinations::{
     self, DestinationAction, DestinationChange, MoveRequest, Skip, TestResult,
@@ -205,25 +206,36 @@ pub async fn show_latest_test(
     authorized.run(Reason::NONE, find).await
 }
 
+/// Count the entries of the catalog that a sync would take; nothing is changed
+#[utoipa::path(post, path = "/destinations/{channel}/{name}/sync/count", tag = "destinations",
+    params(DestinationPath), request_body = WithSelection<ReasonBody>,
+    responses((status = OK, description = "The count", body = SyncCount)))]
+pub async fn count_sync(
+    authorized: Authorized,
+    Path(target): Path<DestinationPath>,
+    Selecting(selection, ReasonBody { reason }): Selecting<ReasonBody>,
+) -> Answer<SyncCount> {
+    let count =
+        move |it: &Operator| catalog::count_sync(it, &target.queue(), &selection, |_, _| ());
+    authorized.run_with_settings(reason, count).await
+}
+
 /// Send the channel's catalog through today's transforms and grant, under new event ids
 #[utoipa::path(post, path = "/destinations/{channel}/{name}/sync", tag = "destinations",
-    params(DestinationPath), request_body = SyncRequest,
+    params(DestinationPath), request_body = WithSelection<SyncRequest>,
     responses((status = ACCEPTED, description = "The operation to follow", body = LongOperation)))]
 pub async fn sync_destination(
     authorized: Authorized,
     Path(target): Path<DestinationPath>,
-    Body(SyncRequest {
-        resume,
-        fresh,
-        reason,
-    }): Body<SyncRequest>,
+    Selecting(selection, body): Selecting<SyncRequest>,
 ) -> Accepted<LongOperation> {
-    operations::start(&authorized, reason, move |operator, holder| {
+    let (resume, fresh) = (body.resume, body.fresh);
+    operations::start(&authorized, body.reason, move |operator, holder| {
         BackgroundJob::sync(
             operator,
             holder,
             &target.queue(),
-            SyncRun::of(resume, fresh)?,
+            SyncRun::of(resume, fresh, selection)?,
         )
     })
     .await

@@ -5,6 +5,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::extract::{Body, Path, Query, Reason, within};
 use super::guard::Authorized;
+use super::selection::{Selecting, WithSelection};
 use super::{Answer, Problem};
 use crate::operations::failures::purge::{self, PurgeReport};
 use crate::operations::failures::{self, DEFAULT_LISTED, Identifiers, ListedFailure, Resubmitted};
@@ -41,7 +42,7 @@ pub struct Resubmission {
 }
 
 #[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Purge {
     /// Only this queue, or those under this prefix.
     queue: Option<String>,
@@ -50,6 +51,9 @@ pub struct Purge {
     /// Without this it is a dry run.
     #[serde(default)]
     apply: bool,
+    /// Say what would happen, and change nothing, even with `apply`.
+    #[serde(default)]
+    dry_run: bool,
     /// The dry run's `deleted` plus `compacted`. With another sum, the answer is 409 `count_changed`.
     total: Option<u64>,
     #[serde(default)]
@@ -100,18 +104,19 @@ pub async fn resubmit_failure(
 }
 
 /// Show which expired failures would be deleted or compacted, or do that
-#[utoipa::path(post, path = "/failures/purge", tag = "failures", request_body = Purge,
+#[utoipa::path(post, path = "/failures/purge", tag = "failures",
+    request_body = WithSelection<Purge>,
     responses((status = OK, description = "What was or would be purged", body = PurgeReport)))]
 pub async fn purge_failures(
     authorized: Authorized,
-    Body(body): Body<Purge>,
+    Selecting(selection, body): Selecting<Purge>,
 ) -> Answer<PurgeReport> {
     let filter = filter(body.queue)?;
     let limit = body.limit.unwrap_or(purge::DEFAULT_LIMIT);
     let limit = within("`limit`", limit, 1..=purge::MAX_LIMIT)?;
     let purge = move |operator: &Operator| {
-        let plan = purge::plan(operator, filter, limit)?;
-        if !body.apply {
+        let plan = purge::plan(operator, filter, selection, limit, |_, _| ())?;
+        if body.dry_run || !body.apply {
             return plan.dry_run(operator);
         }
         check_purge(&plan.report, body.total)?;

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bulk;
+mod bulk_failures;
 mod changed;
 mod channels;
 mod cookie;
@@ -107,8 +108,14 @@ fn handlers() -> OpenApiRouter {
         (Scope::EventsRead, routes!(deliveries::read_event)),
         (Scope::DeliveriesRead, routes!(failures::list_failures)),
         (Scope::DeliveriesWrite, routes!(failures::resubmit_failure)),
-        (Scope::DeliveriesWrite, routes!(bulk::resubmit_failures)),
-        (Scope::DeliveriesWrite, routes!(bulk::clear_failures)),
+        (
+            Scope::DeliveriesWrite,
+            routes!(bulk_failures::resubmit_failures),
+        ),
+        (
+            Scope::DeliveriesWrite,
+            routes!(bulk_failures::clear_failures),
+        ),
         (Scope::FailuresPurge, routes!(failures::purge_failures)),
         (Scope::DeliveriesWrite, routes!(bulk::count_bulk_replay)),
         (Scope::DeliveriesWrite, routes!(bulk::start_bulk_replay)),
@@ -126,6 +133,7 @@ fn handlers() -> OpenApiRouter {
         (Scope::GrantsWrite, routes!(channels::approve_destination)),
         (Scope::DeliveriesWrite, routes!(channels::test_destination)),
         (Scope::DeliveriesRead, routes!(channels::show_latest_test)),
+        (Scope::DeliveriesWrite, routes!(channels::count_sync)),
         (Scope::DeliveriesWrite, routes!(channels::sync_destination)),
         (Scope::DeliveriesWrite, routes!(channels::move_backlog)),
         (Scope::MessagesRead, routes!(channels::list_revisions)),

@@ -57,10 +57,8 @@ fn selection_is_resubmitted_or_cleared_only_with_the_total_of_its_dry_run() {
         assert_eq!(post(json!({ "dryRun": true })).ok()["done"], total);
         post(json!({ "reason": "r" })).refused(400, "invalid_request");
         post(json!({ "reason": "r", "total": 9 })).refused(409, "count_changed");
-        assert_eq!(
-            post(json!({ "reason": "r", "total": total })).ok()["done"],
-            total
-        );
+        let started = post(json!({ "reason": "r", "total": total })).is(202);
+        assert_eq!(site.api.follow(&started)["done"], total);
     }
     site.wait_for_states(&["delivered", "cleared", "cleared"]);
 

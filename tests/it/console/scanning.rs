@@ -1,8 +1,15 @@
 //! Searching all text in the console, and acting on what is found.
 
-use super::browser::ENTER;
+use super::browser::{Browser, ENTER};
 use super::site::Site;
 use crate::harness::*;
+
+fn choose(browser: &Browser, name: &str, value: &str) {
+    browser.run(&format!(
+        "Object.assign(document.querySelector('select[name={name}]'), {{ value: '{value}' }})
+           .dispatchEvent(new Event('change', {{ bubbles: true }}))"
+    ));
+}
 
 #[test]
 fn operator_finds_a_message_by_any_text_and_clears_what_was_found() {
@@ -22,7 +29,7 @@ fn operator_finds_a_message_by_any_text_and_clears_what_was_found() {
     browser.sees_in("tbody", "SECOND");
     assert!(!browser.address().contains("mrn-2"));
 
-    browser.click("Failed");
+    choose(&browser, "status", "failed");
     browser.click("Clear all failed…");
     browser.sees_in("dialog", "1 of 1 failed message would be cleared");
     browser.confirm("Clear 1 message", "entered by hand");
@@ -46,7 +53,7 @@ fn scan_shows_its_progress_and_can_be_stopped_and_continued() {
           return Response.json({ messages: [], nextBefore: 9, unfinished: { examined: 1, total: 900 } });
         }, true)",
     );
-    browser.click("Any text");
+    choose(&browser, "by", "*text");
     browser.fill("Value", &format!("mrn-1{ENTER}"));
     browser.sees("of at most 900 messages, and found 0");
     browser.click("Stop");

@@ -16,7 +16,7 @@ pub use acknowledgements::{Acknowledge, Acknowledgements, Outcome, Sent, Verdict
 pub(crate) use encoding::encoded;
 pub use encoding::from_text;
 pub(crate) use syntax::Syntax;
-pub use syntax::{Parsed, Properties, ScriptClass};
+pub use syntax::{CONTROL_ID, Parsed, Properties, ScriptClass, TYPE};
 
 use crate::Charset;
 use pathways_model::Format;

@@ -10,6 +10,10 @@ use crate::part::Parts;
 use crate::{Charset, Path, refusal};
 use pathways_model::{Fault, Payload};
 
+/// The index names of a message's type and control id.
+pub const TYPE: &str = "type";
+pub const CONTROL_ID: &str = "controlId";
+
 /// The fixed facts about a format.
 pub struct Properties {
     /// For the names of files, without the dot.

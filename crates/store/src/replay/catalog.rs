@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::Transaction;
-use crate::sql::{Lock, params, select};
+use crate::sql::{Lock, each_id, params, select};
 use pathways_model::MessageId;
 
 impl Transaction<'_> {
@@ -42,6 +42,14 @@ impl Transaction<'_> {
         );
         let row: Option<MessageId> = self.query_one(entry, params![id])?;
         Ok(row.is_some())
+    }
+
+    pub fn those_in_catalog(&mut self, ids: &[MessageId]) -> Result<Vec<MessageId>> {
+        let entry = select!(
+            [message],
+            "SELECT message_id FROM catalog WHERE message_id = {message}"
+        );
+        self.query_all(entry, each_id(ids))
     }
 
     pub fn latest_in_catalog(&mut self, channel: &str, key: &str) -> Result<Option<MessageId>> {

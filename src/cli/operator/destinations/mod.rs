@@ -35,7 +35,7 @@ pub enum Command {
     /// End a revocation. It needs --reason
     Approve(Args),
     /// Send the channel's catalog through today's transforms and grant, under new event ids
-    Sync(sync::Args),
+    Sync(Box<sync::Args>),
     /// Move a backlog to another destination, in order, through that one's transform and grant
     Move(backlog::Args),
 }
@@ -58,7 +58,7 @@ pub fn run(command: Command, context: &Context) -> Result<Exit> {
         Command::Skip { target, delivery } => skip(target, delivery, context),
         Command::Test(args) => test(args, context),
         Command::Move(args) => backlog::run(args, context),
-        Command::Sync(args) => sync::run(args, context),
+        Command::Sync(args) => sync::run(*args, context),
     }
 }
 

@@ -4,9 +4,10 @@ use anyhow::{Context as _, Result};
 
 use crate::cli::operator::flags::Reason;
 use crate::cli::operator::interrupt::Interrupt;
-use crate::cli::operator::terminal::progress;
+use crate::cli::operator::selection::{DryRun, NOTHING_CHANGED, SelectionFlags, say_not_searched};
+use crate::cli::operator::terminal::{progress, tracker};
 use crate::cli::{Context, Exit, output};
-use crate::operations::catalog::{CatalogSync, SyncReport, SyncRun};
+use crate::operations::catalog::{CatalogSync, SyncReport, SyncRun, count_sync};
 use pathways_model::QueueName;
 
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ pub struct Args {
     queue: QueueName,
 
     /// Go on with a run that was stopped
-    #[arg(long, value_name = "RUN")]
+    #[arg(long, value_name = "RUN", conflicts_with_all = ["SelectionFlags", "dry_run"])]
     resume: Option<i64>,
 
     /// Have scripts ask look-ups, tables and state anew, in place of their recorded answers
@@ -23,14 +24,33 @@ pub struct Args {
     fresh: bool,
 
     #[command(flatten)]
+    selection: SelectionFlags,
+
+    #[command(flatten)]
+    dry_run: DryRun,
+
+    #[command(flatten)]
     reason: Reason,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let (operator, queue) = (args.reason.operator()?, args.queue);
+    let selection = args.selection.into();
+    if args.dry_run.dry_run {
+        let count = count_sync(&operator, &queue, &selection, tracker("counting"))?;
+        say_not_searched(context, &count.not_searched);
+        let entries = output::counted(count.total, "catalog entry");
+        context.report(
+            &count,
+            format!("{entries} to sync to {queue}. {NOTHING_CHANGED}"),
+        );
+        return Ok(Exit::Done);
+    }
+    let run = SyncRun::of(args.resume, args.fresh, selection)?;
     let interrupt = Interrupt::watch()?;
     interrupt.begin_work();
-    let mut sync = CatalogSync::begin(&operator, &queue, SyncRun::of(args.resume, args.fresh)?)?;
+    let mut sync = CatalogSync::begin(&operator, &queue, run)?;
+    say_not_searched(context, sync.not_searched());
     let run = sync.report().run;
     let go_on = format!("go on with: pathways destination sync {queue} --resume {run}");
     queue_batches(&mut sync, &interrupt)

@@ -21,7 +21,7 @@ pub enum Command {
     /// List failures, newest first, with how safe each is to send again
     List(ListArgs),
     /// Show which expired failures would be deleted or compacted, or do that
-    Purge(purge::Args),
+    Purge(Box<purge::Args>),
     /// Queue failures again, if that cannot double an effect
     Resubmit(Box<ResubmitArgs>),
 }
@@ -48,7 +48,7 @@ pub struct ListArgs {
 #[derive(clap::Args)]
 pub struct ResubmitArgs {
     /// As `failures list --exact-ids` shows it
-    #[arg(value_parser = exact_id, conflicts_with = "SelectionFlags")]
+    #[arg(value_parser = exact_id, conflicts_with_all = ["SelectionFlags", "resume"])]
     id: Option<i64>,
 
     #[command(flatten)]
@@ -59,7 +59,7 @@ pub struct ResubmitArgs {
     queue: Option<QueueFilter>,
 
     /// Have scripts ask look-ups, tables and state anew, in place of their recorded answers
-    #[arg(long)]
+    #[arg(long, conflicts_with = "resume")]
     fresh: bool,
 
     #[command(flatten)]
@@ -72,7 +72,7 @@ pub struct ResubmitArgs {
 pub fn run(command: Command, context: &Context) -> Result<Exit> {
     match command {
         Command::List(args) => list(args, context),
-        Command::Purge(args) => purge::run(args, context),
+        Command::Purge(args) => purge::run(*args, context),
         Command::Resubmit(args) => resubmit(*args, context),
     }
 }

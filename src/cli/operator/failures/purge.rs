@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 
 use crate::cli::operator::flags::Reason;
+use crate::cli::operator::selection::{SelectionFlags, say_not_searched};
 use crate::cli::operator::storage::{warn_if_erasure_is, warn_of_broken};
 use crate::cli::operator::terminal::{ask, tracker};
 use crate::cli::output::{Table, counted};
@@ -16,6 +17,9 @@ pub struct Args {
     /// Only inbound/CHANNEL or outbound/CHANNEL/NAME, or the queues under a prefix of one
     #[arg(long)]
     queue: Option<QueueFilter>,
+
+    #[command(flatten)]
+    selection: SelectionFlags,
 
     /// Take at most so many failures, oldest first
     #[arg(long, value_name = "N", default_value_t = purge::DEFAULT_LIMIT)]
@@ -40,7 +44,9 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let operator = args.reason.operator()?;
-    let plan = purge::plan(&operator, args.queue.unwrap_or_default(), args.limit)?;
+    let (queue, selection) = (args.queue.unwrap_or_default(), args.selection.into());
+    let plan = purge::plan(&operator, queue, selection, args.limit, tracker("counting"))?;
+    say_not_searched(context, &plan.report.not_searched);
     if args.apply && !args.yes {
         let preview = describe(&plan.report);
         let prompt = format!("{preview}\nThis cannot be undone. Purge? [y/N] ");

@@ -23,7 +23,7 @@ const HEADING: &str = "Through an engine's API";
 pub struct Remote {
     /// The engine's `admin.listen`, such as https://engine.example:8081
     #[arg(long, value_parser = engine_url, help_heading = HEADING)]
-    #[arg(requires = "id", conflicts_with_all = ["SelectionFlags", "dry_run"])]
+    #[arg(requires = "id", conflicts_with_all = ["SelectionFlags", "dry_run", "resume"])]
     pub url: Option<Url>,
 
     /// A token with the scope deliveries:write [default: $PATHWAYS_TOKEN]

@@ -15,7 +15,7 @@ use pathways_model::MessageId;
 #[derive(clap::Args)]
 pub struct ClearArgs {
     /// The failed messages
-    #[arg(value_name = "ID", conflicts_with = "SelectionFlags")]
+    #[arg(value_name = "ID", conflicts_with_all = ["SelectionFlags", "resume"])]
     ids: Vec<MessageId>,
 
     #[command(flatten)]

@@ -6,7 +6,6 @@ import { fill, h } from "../dom.js";
 import { ask } from "../parts/dialog.js";
 import { gapNotice } from "../parts/scan.js";
 import { notice, problem } from "../parts/states.js";
-import { toast } from "../parts/toast.js";
 import { clock, count, day } from "../words.js";
 import { follow } from "./operation.js";
 import { methodFields, methodOf, onlyFailedField } from "./replay.js";
@@ -80,7 +79,7 @@ export function replayFailed(scope) {
 
 /**
  * Shows a dry run, and then does it.
- * @param {keyof RECOVERIES} name
+ * @param {keyof typeof RECOVERIES} name
  * @param {Scope} scope
  */
 export async function recoverFailed(name, scope) {
@@ -96,7 +95,7 @@ export async function recoverFailed(name, scope) {
     needsReason: true,
     async act(reason) {
       const confirmed = { total: counted?.total, countedAt: counted?.countedAt };
-      toast(outcome(await post(`/failures/${name}`, { ...scope, ...confirmed, reason }), done));
+      follow(`Bulk ${name}`, await post(`/failures/${name}`, { ...scope, ...confirmed, reason }));
     },
   });
   confirm.disabled = true;

@@ -68,12 +68,13 @@ function ofRun(run) {
     post(`/operations/${run.operation}/stop`).catch((error) => toast(problem(error)));
   return [
     h("p", {},
-      `${number(queued)} of ${number(run.total)} queued`,
+      `${number(queued)} of ${number(run.total)} ${run.kind === "bulk-clear" ? "cleared" : "queued"}`,
       rest.map(([what, amount]) => `, ${number(amount)} ${what}`),
     ),
     run.kind === "sync" && run.failures.slice(0, MAX_FAILURES).map(({ id, reason }) =>
       h("p", {}, h("a", { href: to.message(id) }, `Message ${id}`), ": ", sentence(reason))),
     run.kind === "move" && leftOutNotices(run.leftOut),
+    "refusals" in run && run.refusals.slice(0, MAX_FAILURES).map((text) => h("p", {}, text)),
     run.error && h("p", { class: "bad" }, sentence(run.error)),
     run.state === "running" && h("div", { class: "actions" },
       h("progress", { max: run.total, value: done, "aria-label": "Progress" }),
@@ -90,7 +91,9 @@ function ofRun(run) {
 function countsOf(run) {
   if (run.kind === "sync") return [run.synced, { failed: run.failed, skipped: run.skipped }];
   if (run.kind === "move") return [run.moved, { "already there": run.alreadyThere }];
-  return [run.replayed, { "failed again": run.failedAgain, refused: run.refused, skipped: run.skipped }];
+  const { refused, skipped } = run;
+  if ("done" in run) return [run.done, { refused, skipped }];
+  return [run.replayed, { "failed again": run.failedAgain, refused, skipped }];
 }
 
 /** @param {import("../api-types.js").LeftOut[]} leftOut */
