@@ -68,7 +68,9 @@ export type BulkFailures = {
   /** Say what would happen, and change nothing. */
   dryRun?: boolean;
   reason?: Reason;
-  /** The number that the dry run gave. Without `dryRun` it is needed. */
+  /** In place of a selection: a run that was stopped. */
+  resume?: number | null;
+  /** The number that the dry run gave. The run needs it. */
   total?: number | null;
 };
 
@@ -114,6 +116,8 @@ export type BulkReport = {
   refusals: Array<string>;
   /** With at least one failure that is not safe to resubmit. */
   refused: number;
+  /** None for a dry run, or when there was nothing to do. */
+  run?: number | null;
   /** Changed by something else between the count and their turn. */
   skipped: number;
   total: number;
@@ -790,7 +794,11 @@ export type Problem = {
   type: string;
 };
 
-export type Progress = BulkProgress & {
+export type Progress = BulkReport & {
+  kind: "bulk-clear";
+} | BulkReport & {
+  kind: "bulk-resubmit";
+} | BulkProgress & {
   kind: "bulk-replay";
 } | BulkProgress & {
   kind: "changed-replay";
@@ -803,6 +811,8 @@ export type Progress = BulkProgress & {
 export type Purge = {
   /** Without this it is a dry run. */
   apply?: boolean;
+  /** Say what would happen, and change nothing, even with `apply`. */
+  dryRun?: boolean;
   /** Take at most so many failures, oldest first. */
   limit?: number | null;
   /** Only this queue, or those under this prefix. */
@@ -820,6 +830,7 @@ export type PurgeReport = Purged & {
   erasurePending: boolean;
   /** Whether the limit left some for another run. */
   more: boolean;
+  notSearched?: Array<NotSearched>;
   queues: Record<string, Purged>;
   /** Expired inbound failures that stay whole, since a delivery or the catalog needs the message. */
   spared: number;
@@ -1076,6 +1087,12 @@ export type Status = {
   warnings: Array<string>;
 };
 
+export type SyncCount = {
+  notSearched?: Array<NotSearched>;
+  /** The catalog's entries that a sync would take. */
+  total: number;
+};
+
 export type SyncFailure = {
   id: MessageId;
   reason: string;
@@ -1151,11 +1168,13 @@ export type WithSelection_BulkFailures = {
   /** Say what would happen, and change nothing. */
   dryRun?: boolean;
   reason?: Reason;
+  /** In place of a selection: a run that was stopped. */
+  resume?: number | null;
   /** The revision of their channel that processed them. */
   revision?: string | null;
   since?: Moment | null;
   status?: MessageState | null;
-  /** The number that the dry run gave. Without `dryRun` it is needed. */
+  /** The number that the dry run gave. The run needs it. */
   total?: number | null;
   /** Such as `ADT` or `ADT^A08`. */
   type?: string | null;
@@ -1233,6 +1252,72 @@ export type WithSelection_MessageSearch = {
   controlId?: string | null;
   limit?: number | null;
   reason?: Reason;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
+};
+
+export type WithSelection_Purge = {
+  /** Without this it is a dry run. */
+  apply?: boolean;
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  controlId?: string | null;
+  /** Say what would happen, and change nothing, even with `apply`. */
+  dryRun?: boolean;
+  /** Take at most so many failures, oldest first. */
+  limit?: number | null;
+  /** Only this queue, or those under this prefix. */
+  queue?: string | null;
+  reason?: Reason;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** The dry run's `deleted` plus `compacted`. With another sum, the answer is 409 `count_changed`. */
+  total?: number | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
+};
+
+/** The body of a route that takes nothing else. */
+export type WithSelection_ReasonBody = {
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  controlId?: string | null;
+  reason?: Reason;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
+};
+
+export type WithSelection_SyncRequest = {
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  controlId?: string | null;
+  /** Have scripts ask anew, in place of their recorded answers. */
+  fresh?: boolean;
+  reason?: Reason;
+  /** Go on with a run that was stopped. */
+  resume?: number | null;
   /** The revision of their channel that processed them. */
   revision?: string | null;
   since?: Moment | null;
