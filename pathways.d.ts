@@ -1,4 +1,5 @@
 // The types of Pathways transforms. Everything here is global: nothing needs to be imported.
+/// <reference path="./hl7-fields.d.ts" />
 
 /** What a script exports by default. `Input` follows from the channel's `format`. */
 type Transform<Input = Hl7Message> = (
@@ -202,7 +203,10 @@ interface Hl7Paths<Path> {
  * An HL7 version 2 message. What is not touched keeps its bytes.
  * A path is `SEG[occurrence]-field[repetition].component.subcomponent`, counted from 1.
  */
-interface Hl7Message extends Hl7Paths<string> {
+interface Hl7Message extends Hl7Paths<Hl7Path> {
+  /** The first leaf at the path, unescaped, or `""`. */
+  get<Named extends keyof Hl7Fields>(path: Named): Hl7Fields[Named];
+  get(path: string): string;
   /** The segments of that name, or all of them, in order. */
   segments(name?: string): Hl7Segment[];
   /** The first segment of that name, or the given occurrence. */
@@ -211,7 +215,18 @@ interface Hl7Message extends Hl7Paths<string> {
    * Each `leader` segment with those after it: up to the next leader or, with `members`, for as
    * long as they have those names. `groups("OBX", ["NTE"])` gives each result with its notes.
    */
-  groups(leader: string, members?: string[]): Hl7Segment[][];
+  groups(leader: string, members: string[]): Hl7Segment[][];
+  /** With the name of a group in HL7's structure, such as `ORDER_OBSERVATION`, each of those. */
+  groups<Name extends string>(name: Name): Name extends Hl7GroupName ? Hl7Group[] : Hl7Segment[][];
+  /** The whole message as a group, named after its structure. */
+  structure(): Hl7Group;
+  /**
+   * The rules that it breaks, at most 100: those of the profile that is given, or else of the
+   * channel's `validate`, or else of the standard.
+   */
+  validate(profile?: object): Hl7Violation[];
+  /** In HL7's XML encoding. */
+  toXml(): XmlElement;
   /** Adds a segment, given as a name, as encoded text or as one to copy. By default at the end. */
   addSegment(
     segment: string | Hl7Segment,
@@ -224,6 +239,37 @@ interface Hl7Message extends Hl7Paths<string> {
   /** Adds a repetition at the end. Fill it before adding the next. */
   addRepetition(path: string, value?: Hl7Value): Hl7Repetition;
   clone(): Hl7Message;
+}
+
+/** Any path. An editor offers those of HL7's own fields. */
+type Hl7Path = keyof Hl7Fields | (string & {});
+
+/** Longer than the name of a segment. */
+type Hl7GroupName = `${string}${string}${string}${string}${string}`;
+
+/** Segments that belong together, as they stood when it was asked for. The segments stay live. */
+interface Hl7Group {
+  /** Such as `ORDER_OBSERVATION`. */
+  readonly name: string;
+  readonly children: (Hl7Segment | Hl7Group)[];
+  /** The groups of that name in it, at any depth. */
+  groups(name: string): Hl7Group[];
+  group(name: string): Hl7Group | null;
+  /** The segments of that name in it, or all of them, at any depth. */
+  segments(name?: string): Hl7Segment[];
+  segment(name: string, occurrence?: number): Hl7Segment | null;
+  /** Without those of inner groups: an order's own notes, and not those of its results. */
+  ownSegments(name: string): Hl7Segment[];
+  /** As in a message, with occurrences counted in this group. */
+  get(path: Hl7Path): string;
+}
+
+interface Hl7Violation {
+  /** Such as `OBX[2]-5`. */
+  readonly path: string;
+  readonly check: "version" | "event" | "structure" | "required" | "repetition" | "type" | "length" | "table";
+  /** A sentence, which quotes nothing of the message. */
+  readonly text: string;
 }
 
 interface Hl7MessageOptions {
@@ -241,6 +287,8 @@ declare const Hl7Message: {
   /** A new message of a type such as `ORU^R01^ORU_R01`, with only its MSH segment. */
   create(type: string, options?: Hl7MessageOptions): Hl7Message;
   parse(text: string): Hl7Message;
+  /** Reads HL7's XML encoding. */
+  fromXml(xml: string | XmlElement): Hl7Message;
   [Symbol.hasInstance](value: unknown): value is Hl7Message;
 };
 

@@ -47,7 +47,7 @@ pub struct Args {
     /// Where to make the project [default: the current folder]
     dir: Option<PathBuf>,
 
-    /// Only bring the files for editors up to date: pathways.d.ts and the schemas in .pathways/
+    /// Only bring the files for editors up to date: the .d.ts files, and the schemas in .pathways/
     #[arg(long)]
     refresh: bool,
 }
@@ -68,6 +68,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let channel_schema = format!("{:#}\n", config::channel_schema());
     let mut files = vec![
         ("pathways.d.ts", include_str!("../../pathways.d.ts")),
+        ("hl7-fields.d.ts", include_str!("../../hl7-fields.d.ts")),
         (".pathways/project.schema.json", project_schema.as_str()),
         (".pathways/channel.schema.json", channel_schema.as_str()),
     ];

@@ -9,9 +9,11 @@ use serde::Deserialize;
 
 use super::duplicates::WrittenDuplicates;
 use super::lookup::{Lookup, WrittenLookups};
+use super::validate::Validate;
 use super::yaml::SettingsFile;
 use super::{Destination, DuplicateKey, Duplicates, ProjectSettings, TableSettings, Vars, merged};
 use pathways_connector::SourceSettings;
+use pathways_format::hl7::Profile;
 use pathways_format::{CsvSettings, Path, Reading, properties};
 use pathways_model::{ContentPolicy, Format, Limits, Span, StoragePolicy};
 
@@ -69,6 +71,10 @@ pub(super) struct WrittenChannel {
     /// to `csv.columns`.
     #[serde(default)]
     csv: CsvSettings,
+    /// With `true`, an HL7 message that breaks the standard is refused. The path of a site's profile
+    /// adds that site's rules. The default is `false`.
+    #[serde(default)]
+    pub validate: Validate,
     /// Where messages come from.
     source: SourceSettings,
     /// A .js, .ts, .wasm or .wat file. Without one, the bytes received are forwarded.
@@ -133,6 +139,7 @@ impl WrittenChannel {
         mut self,
         name: &str,
         file: &SettingsFile,
+        profile: Option<Profile>,
         project: &ProjectSettings,
     ) -> Channel {
         for &(name, path) in properties(self.format).index {
@@ -160,6 +167,7 @@ impl WrittenChannel {
                 charset,
                 default_charset,
                 csv: self.csv,
+                profile: profile.map(Arc::new),
             }),
             duplicates: self.duplicates.resolve(&self.source),
             source: self.source,

@@ -8,6 +8,7 @@ use std::{fs, io};
 use super::channel::{Draft, WrittenChannel};
 use super::yaml::{SettingsFile, is_settings_file};
 use super::{Channel, Faults, Finding, PortOwners, ProjectSettings, checks, links, lookup_checks};
+use pathways_format::properties;
 use pathways_model::QueueName;
 
 pub const CHANNELS_FOLDER: &str = "channels";
@@ -192,7 +193,11 @@ fn draft(name: &str, paths: &[PathBuf], project: &ProjectSettings) -> Result<Dra
     let loaded = SettingsFile::load::<WrittenChannel>(&paths[0], overlay, &[]);
     let (mut file, mut written) = loaded.map_err(explain_misplaced_keys)?;
     lookup_checks::check(&mut written.lookups, &mut file);
-    let channel = written.resolve(name, &file, project);
+    let profile = written.validate.load(&mut file)?;
+    let channel = written.resolve(name, &file, profile, project);
+    if channel.reading.profile.is_some() && !properties(channel.reading.format).has_profiles {
+        file.fault("validate", "this is only for `format: hl7v2`");
+    }
     checks::check(&channel, &mut file);
     Ok(Draft { channel, file })
 }

@@ -16,6 +16,7 @@ mod project;
 mod project_file;
 mod schema;
 mod sequence;
+mod validate;
 mod yaml;
 
 pub use alerts::{AlertRule, AlertSettings, Recipient};

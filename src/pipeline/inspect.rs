@@ -55,6 +55,9 @@ pub fn inspect(channel: &Channel, incoming: Incoming) -> NewMessage {
         let fault = Fault::new(Stage::Source, "several-messages").with_hint(hint);
         arrival.refusal.get_or_insert(fault);
     }
+    if arrival.refusal.is_none() {
+        arrival.refusal = pathways_format::validate(&incoming.payload, &channel.reading).err();
+    }
     let has_key_paths = matches!(channel.duplicates.key, DuplicateKey::Paths(_));
     if (has_key_paths || channel.catalog.is_some())
         && let Err(fault) = document.unambiguous()

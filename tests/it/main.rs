@@ -11,6 +11,7 @@ mod faults;
 mod formats;
 mod generated;
 mod harness;
+mod hl7;
 mod http;
 mod layers;
 mod lookups;

@@ -63,6 +63,19 @@ pub fn split(bytes: Bytes, reading: &Reading) -> Result<Vec<Part>, Fault> {
     Ok(parts.list)
 }
 
+/// Refuses a message that the channel's `validate` does not allow.
+pub fn validate(payload: &Payload, reading: &Reading) -> Result<(), Fault> {
+    match reading.profile {
+        Some(_) => syntax_of(payload.format).validate(&reading.input(payload)?),
+        None => Ok(()),
+    }
+}
+
+/// What a standard calls the field at a path, in whichever format has such paths.
+pub fn field_name(path: &str) -> Option<&'static str> {
+    crate::all().find_map(|format| syntax_of(format).field_name(path))
+}
+
 /// Whether an output may be several messages, as a batch that a script has put together is.
 pub fn may_hold_several(payload: &Payload) -> bool {
     syntax_of(payload.format).may_hold_several(payload)

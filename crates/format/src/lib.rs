@@ -18,7 +18,10 @@ mod text;
 
 pub use charset::Charset;
 pub use differences::{Difference, differences};
-pub use document::{Document, comparable, in_lines, is_acknowledgement, may_hold_several, split};
+pub use document::{
+    Document, comparable, field_name, in_lines, is_acknowledgement, may_hold_several, split,
+    validate,
+};
 pub use editing::{as_edited, for_editing};
 pub use formats::csv::CsvSettings;
 pub use formats::json::{check_json_keys, explain_json};

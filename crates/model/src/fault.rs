@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::Private;
+use crate::{Private, Violation};
 
 const HOST_TROUBLE: &str = "host-trouble";
 
@@ -27,7 +27,7 @@ pub struct ErrorSummary {
     pub name: Option<String>,
     /// A fixed kebab-case word, such as `thrown`, `time-limit` or `connection-refused`.
     pub code: String,
-    /// `FILE:LINE:COLUMN` in a transform.
+    /// `FILE:LINE:COLUMN` in a transform, or the path of a field that is not valid.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
     /// The receiver's acknowledgement code or HTTP status.
@@ -65,6 +65,8 @@ pub struct Fault {
     pub summary: Box<ErrorSummary>,
     /// Text that may quote the message, such as what a script threw. It is stored sealed.
     pub detail: Option<Private<String>>,
+    /// For the answer to the sender of a message that is not valid. They are not stored.
+    pub violations: Vec<Violation>,
 }
 
 impl Fault {
@@ -80,6 +82,7 @@ impl Fault {
         Self {
             summary: Box::new(summary),
             detail: None,
+            violations: Vec::new(),
         }
     }
 

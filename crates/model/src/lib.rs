@@ -31,6 +31,7 @@ mod sequence;
 mod skipped;
 mod state;
 mod units;
+mod violation;
 
 pub use access::*;
 pub use alert::*;
@@ -49,3 +50,4 @@ pub use sequence::*;
 pub use skipped::*;
 pub use state::*;
 pub use units::*;
+pub use violation::*;

@@ -14,6 +14,7 @@ mod guest;
 mod host;
 mod image;
 mod library;
+mod paths;
 mod prelude;
 mod random;
 mod reader;
@@ -79,7 +80,7 @@ pub struct Produced {
 impl Transform {
     /// Reads and compiles a transform. An error starts with the file, and the line where it has one.
     pub fn load(path: &Path, limits: Limits, sources: &mut Sources) -> Result<Self, String> {
-        let path = sources::without_dots(path);
+        let path = paths::without_dots(path);
         let name = path.display();
         let load = || match sources::extension(&path) {
             "js" | "mjs" | "ts" | "mts" => Script::load(&path, limits, sources).map(Self::Script),

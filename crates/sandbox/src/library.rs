@@ -6,8 +6,8 @@ use std::path::Path;
 
 use include_dir::{Dir, File, include_dir};
 
+use crate::paths::without_dots;
 use crate::prelude::PREFIX;
-use crate::sources::without_dots;
 
 static LIBRARIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/guest/library");
 

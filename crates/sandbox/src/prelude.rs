@@ -9,12 +9,13 @@ macro_rules! prelude {
     };
 }
 
-const MODULES: [(&str, &str); 14] = prelude![
+const MODULES: [(&str, &str); 15] = prelude![
     "console.js",
     "context.js",
     "csv.js",
     "encoding.js",
     "hl7.js",
+    "hl7-groups.js",
     "hl7-parts.js",
     "host.js",
     "main.js",

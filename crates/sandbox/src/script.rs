@@ -69,7 +69,9 @@ impl Script {
 
 /// No message is involved in loading, so what the script threw may be shown.
 fn explain(entry: &str, error: wasmtime::Error) -> String {
-    let Fault { summary, detail } = fault_of(error);
+    let Fault {
+        summary, detail, ..
+    } = fault_of(error);
     let hint = summary.hint.unwrap_or_default();
     if summary.code == "unloadable" {
         return hint;

@@ -4,13 +4,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
 use crate::errors::Place;
 use crate::library;
+use crate::paths::without_dots;
 use crate::prelude::PREFIX;
 use crate::reader::{self, Module, Resource};
 
@@ -166,18 +167,6 @@ pub(crate) fn extension(path: &Path) -> &str {
     path.extension().and_then(|end| end.to_str()).unwrap_or("")
 }
 
-pub(crate) fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
-            other => plain.push(other),
-        }
-    }
-    plain
-}
-
 /// Where in the project a file really is, with links followed.
 fn real_place(path: &Path) -> Option<PathBuf> {
     let project = fs::canonicalize(".").ok()?;
@@ -203,16 +192,4 @@ fn json_module(name: &str, text: &str) -> Result<Module, String> {
         code: format!("export default JSON.parse({literal});"),
         ..Module::default()
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn dots_are_resolved_but_never_out_of_the_project() {
-        let plain = |path: &str| without_dots(Path::new(path));
-        assert_eq!(plain("./a/b/../c.js"), Path::new("a/c.js"));
-        assert_eq!(plain("a/../../../c.js"), Path::new("../../c.js"));
-    }
 }

@@ -75,7 +75,8 @@ impl ChannelRunner {
             return Some(Fault::new(Stage::Source, "too-large").with_hint(hint));
         }
         let unreadable = || Document::read(&part.payload, &self.channel.reading).err();
-        part.refusal.clone().or_else(unreadable)
+        let invalid = || pathways_format::validate(&part.payload, &self.channel.reading).err();
+        part.refusal.clone().or_else(unreadable).or_else(invalid)
     }
 
     fn message(&self, id: MessageId, file: &Path, part: Part) -> Message {

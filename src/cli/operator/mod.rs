@@ -60,6 +60,8 @@ pub enum Command {
     Diff(messages::diff::Args),
     /// List each version of a channel's config, scripts and tables that has run
     Revisions(revisions::Args),
+    /// Write a profile for `validate` from a channel's stored messages
+    Profile(messages::profile::Args),
     /// Make stored messages findable by names that were added to `index` later
     Index(messages::index::Args),
     /// Show what retention would remove, or run it now
@@ -95,6 +97,7 @@ impl Command {
             Self::Alerts(command) => alerts::run(command, context),
             Self::Diff(args) => messages::diff::run(args, context),
             Self::Revisions(args) => revisions::run(args, context),
+            Self::Profile(args) => messages::profile::run(args, context),
             Self::Index(args) => messages::index::run(args, context),
             Self::Retention(args) => storage::retention::run(args, context),
             Self::Keys(storage::keys::Command::Rotate(why)) => storage::keys::rotate(why, context),

@@ -20,6 +20,7 @@ use super::{Faults, Finding, suggestion};
 use error::Problem;
 pub use overlay::Overlay;
 use pathways_connector::Findings;
+pub use reader::boolean;
 use tree::Node;
 
 /// The way to a key: names, and places in lists from 0, as in `destinations.1.orderBy`.
@@ -88,6 +89,12 @@ impl SettingsFile {
                 return Err(file.into_faults());
             }
         }
+    }
+
+    /// Makes another file part of this one.
+    pub fn include(&mut self, other: &Self) {
+        self.files.extend(other.files.iter().cloned());
+        self.text_hash = Sha256::digest([self.text_hash, other.text_hash].concat()).into();
     }
 
     pub fn has(&self, keys: Keys<'_>) -> bool {

@@ -116,6 +116,14 @@ impl IntoDeserializer<'_, Problem> for Reader<'_> {
     }
 }
 
+pub fn boolean(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 /// Whether a script that prints the number gets the text back.
 fn is_written_plainly(number: &serde_json::Number, text: &str) -> bool {
     number
@@ -169,11 +177,8 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        match self.text()?.trim().to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => visitor.visit_bool(true),
-            "false" | "no" | "off" | "0" => visitor.visit_bool(false),
-            _ => Err(Problem::custom("expected true or false")),
-        }
+        let value = boolean(self.text()?);
+        visitor.visit_bool(value.ok_or_else(|| Problem::custom("expected true or false"))?)
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {

@@ -237,6 +237,7 @@ fn disposition(attempt: &Attempt, body: Option<Payload>) -> Disposition {
         Ending::Done => return Disposition::Accepted,
         ending => {
             return Disposition::Unanswered(Fault {
+                violations: Vec::new(),
                 summary: Box::new(ending.error()),
                 detail: None,
             });

@@ -4,6 +4,7 @@ pub mod content;
 pub mod diff;
 mod encoding;
 pub mod index;
+pub mod profile;
 pub mod record;
 mod search;
 

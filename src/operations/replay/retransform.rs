@@ -26,6 +26,7 @@ pub const PARTLY_REPLAYED: &str = "partly-replayed";
 /// message is assumed to be incomplete.
 const REFUSED_WHOLE: &[&str] = &[
     DUPLICATE_CONFLICT,
+    pathways_format::hl7::INVALID,
     "undecodable",
     "unknown-charset",
     "not-hl7",

@@ -17,6 +17,7 @@ mod messages;
 mod operations;
 mod overview;
 mod problem;
+mod profile;
 mod rates;
 mod selection;
 mod session;
@@ -101,6 +102,7 @@ fn handlers() -> OpenApiRouter {
         (Scope::ContentRead, routes!(messages::show_content)),
         (Scope::DeliveriesWrite, routes!(messages::replay_messages)),
         (Scope::DeliveriesWrite, routes!(messages::clear_messages)),
+        (Scope::ContentRead, routes!(profile::profile_channel)),
         (Scope::MessagesWrite, routes!(corrections::edit_message)),
         (Scope::DeliveriesRead, routes!(deliveries::list_deliveries)),
         (Scope::DeliveriesRead, routes!(deliveries::show_delivery)),

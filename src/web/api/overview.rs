@@ -33,6 +33,7 @@ struct ChannelOutline {
     /// The names that its messages can be searched by.
     index: Vec<String>,
     catalog: bool,
+    validate: bool,
     received: u64,
     destinations: Vec<DestinationOutline>,
     lookups: Vec<LookupOutline>,
@@ -125,6 +126,7 @@ impl ChannelOutline {
             },
             transform: channel.transform.as_deref().map(file_name),
             index: channel.index.keys().cloned().collect(),
+            validate: channel.reading.profile.is_some(),
             catalog: channel.catalog.is_some(),
             lookups: Vec::from_iter(
                 channel

@@ -1,9 +1,12 @@
 //! Serves the console: the files beside this one, which hold no data and so need no sign-in.
 
 use axum::Router;
+use axum::extract::Path;
 use axum::http::{HeaderName, header};
 use axum::routing::get;
 use include_dir::{Dir, DirEntry, include_dir};
+
+use pathways_format::hl7::standard::Standard;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/console");
 /// The kinds of file that a browser loads. The folder's other files are not served.
@@ -29,12 +32,18 @@ pub fn routes() -> Router {
             routes = routes.merge(route(&path, media_type, file.contents()));
         }
     }
-    routes
+    let definitions =
+        async |Path(version): Path<String>| (headers("application/json"), Standard::json(&version));
+    routes.route("/console/hl7/{version}", get(definitions))
 }
 
 fn route(path: &str, media_type: &'static str, content: &'static [u8]) -> Router {
+    Router::new().route(path, get((headers(media_type), content)))
+}
+
+fn headers(media_type: &'static str) -> [(HeaderName, &'static str); 8] {
     let same_origin = |name| (HeaderName::from_static(name), "same-origin");
-    let headers = [
+    [
         (header::CONTENT_TYPE, media_type),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -44,6 +53,5 @@ fn route(path: &str, media_type: &'static str, content: &'static [u8]) -> Router
         (header::CACHE_CONTROL, "no-store"),
         same_origin("cross-origin-opener-policy"),
         same_origin("cross-origin-resource-policy"),
-    ];
-    Router::new().route(path, get((headers, content)))
+    ]
 }

@@ -8,6 +8,7 @@ mod driver;
 mod lookups;
 mod night;
 mod overview;
+mod profile;
 mod rejected;
 mod repair;
 mod runbook;

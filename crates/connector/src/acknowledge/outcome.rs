@@ -22,7 +22,11 @@ pub fn of(receipt: Receipt, message: &Incoming) -> Outcome {
     let stored = Outcome::accepted(Some(receipt.id));
     match receipt.disposition {
         Disposition::Accepted => stored,
-        Disposition::Refused(fault) => stored.with(Verdict::Refused, fault.reason()),
+        Disposition::Refused(fault) => Outcome {
+            is_rejected: !fault.violations.is_empty(),
+            violations: fault.violations.clone(),
+            ..stored.with(Verdict::Refused, fault.reason())
+        },
         Disposition::Unanswered(fault) | Disposition::GivenUp(fault) => {
             stored.with(Verdict::Unavailable, fault.reason())
         }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Charset;
-use pathways_model::{MessageId, Payload, Private};
+use pathways_model::{MessageId, Payload, Private, Violation};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -42,9 +42,11 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// Why the message was not accepted, or else a warning. It may quote the message.
     pub reason: Option<String>,
+    /// The rules that the message breaks, if that is the reason.
+    pub violations: Vec<Violation>,
     /// The sender's character set, for a reason that goes beyond ASCII.
     pub charset: Option<Charset>,
-    /// Whether it was taken into the store, and then refused by its transform.
+    /// Whether it was taken into the store, and then refused by its transform or by `validate`.
     pub is_rejected: bool,
     /// The reply that `respond` gives, which takes the place of an acknowledgement.
     pub reply: Option<Private<Bytes>>,

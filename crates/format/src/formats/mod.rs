@@ -41,6 +41,8 @@ pub struct Reading {
     /// Applies when a message declares nothing.
     pub default_charset: Option<Charset>,
     pub csv: csv::CsvSettings,
+    /// What `validate` asks of each message.
+    pub profile: Option<std::sync::Arc<hl7::Profile>>,
 }
 
 impl Reading {

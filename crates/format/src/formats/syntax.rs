@@ -45,6 +45,8 @@ pub struct Properties {
     pub fhir_mark: Option<&'static str>,
     /// Whether HTTP receivers refuse it in the body of a reply whose status is a success.
     pub is_refused_in_body: bool,
+    /// Whether a channel can `validate` it.
+    pub has_profiles: bool,
 }
 
 impl Properties {
@@ -65,6 +67,7 @@ impl Properties {
         may_be_fhir: true,
         fhir_mark: None,
         is_refused_in_body: false,
+        has_profiles: false,
     };
 }
 
@@ -139,6 +142,16 @@ pub(crate) trait Syntax {
     /// messages or a batch: redact every one, or fail. There is at least one path.
     fn redact(&self, input: &Input, paths: &[Path]) -> Result<(String, Charset), Fault> {
         Err(input.no_such_path(&paths[0]))
+    }
+
+    /// Refuses a message that breaks the channel's profile.
+    fn validate(&self, _input: &Input) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// What its standard calls the field at a path.
+    fn field_name(&self, _path: &str) -> Option<&'static str> {
+        None
     }
 
     /// How a message names its own character set.

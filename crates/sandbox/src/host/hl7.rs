@@ -1,17 +1,32 @@
 //! The HL7 messages of one call. They stay on the host, and a script holds only their handles.
 
+use std::sync::Arc;
+
+use serde_json::json;
+
 use super::{UNKNOWN, unreadable};
 use crate::abi::{Answer, Arguments, Refusal, Reply};
 use crate::budget::Budget;
 use crate::cost;
-use pathways_format::hl7::{self, Message, Path};
-use pathways_model::Format;
+use pathways_format::hl7::{self, Message, Path, Profile};
+use pathways_model::{Format, Violation};
 
 /// What the host needs for each value in a list of them.
 const LISTED_VALUE: usize = 40;
+/// And to sort a segment into its groups.
+const GROUPED_SEGMENT: usize = 400;
+/// And for the tags around a value.
+const XML_ELEMENT: usize = 64;
+
+const NO_PROFILE: &str =
+    "validate() takes a profile as an object, with the keys of a profile's file";
 
 #[derive(Default)]
-pub struct Messages(Vec<Message>);
+pub struct Messages {
+    all: Vec<Message>,
+    /// That of the channel, if the script is given the message as it was received.
+    pub profile: Option<Arc<Profile>>,
+}
 
 impl From<hl7::Error> for Refusal {
     fn from(error: hl7::Error) -> Self {
@@ -22,12 +37,12 @@ impl From<hl7::Error> for Refusal {
 impl Messages {
     /// Keeps a message, and gives its handle.
     pub fn add(&mut self, message: Message) -> Reply {
-        self.0.push(message);
-        number(self.0.len() - 1)
+        self.all.push(message);
+        number(self.all.len() - 1)
     }
 
     pub fn get(&mut self, arguments: &mut Arguments) -> Answer<&mut Message> {
-        let message = self.0.get_mut(arguments.index()?);
+        let message = self.all.get_mut(arguments.index()?);
         Ok(message.ok_or("there is no such message")?)
     }
 
@@ -38,6 +53,12 @@ impl Messages {
                 budget.afford(text.len() + cost::of_reading(text.as_bytes(), Format::Hl7v2))?;
                 Message::parse(text).map_err(unreadable)?
             }
+            "fromXml" => {
+                let xml = arguments.text()?;
+                budget.afford(2 * xml.len() + cost::of_reading(xml.as_bytes(), Format::Xml))?;
+                Message::from_xml(xml).map_err(unreadable)?
+            }
+            "validate" => return self.validate(arguments, budget),
             "clone" => {
                 let original = self.get(&mut arguments)?;
                 budget.afford(original.size())?;
@@ -54,6 +75,22 @@ impl Messages {
         };
         budget.hold(size_of::<Message>() + message.size())?;
         Ok(self.add(message))
+    }
+
+    fn validate(&mut self, mut arguments: Arguments, budget: &Budget) -> Answer {
+        let channels = self.profile.clone().unwrap_or_default();
+        let message = self.get(&mut arguments)?;
+        let profile = match arguments.optional(Arguments::text)? {
+            Some(text) => Arc::new(serde_json::from_str(text).map_err(|_| NO_PROFILE)?),
+            None => channels,
+        };
+        budget.afford(message.segment_count() * GROUPED_SEGMENT)?;
+        let shown =
+            |it: Violation| json!({ "path": it.path(), "check": it.check, "text": it.to_string() });
+        json(
+            budget,
+            &Vec::from_iter(message.violations(&profile).into_iter().map(shown)),
+        )
     }
 }
 
@@ -78,6 +115,20 @@ fn operate(
             budget,
             &Vec::from_iter(message.segments().map(|(name, _)| name)),
         )?,
+        "groups" => {
+            let size = message.segment_count() * GROUPED_SEGMENT;
+            budget.afford(size)?;
+            Reply::Json(cost::json_within(budget, size, &message.groups())?)
+        }
+        "toXml" => {
+            let text = message.to_text();
+            let marks = text
+                .bytes()
+                .filter(|it| !it.is_ascii_alphanumeric() && *it != b' ')
+                .count();
+            budget.afford(3 * text.len() + marks * XML_ELEMENT)?;
+            Reply::Text(message.to_xml()?)
+        }
         "text" => Reply::Text(message.to_text()),
         "insertSegment" => {
             let position = arguments.optional(Arguments::index)?;

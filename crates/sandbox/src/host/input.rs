@@ -31,6 +31,7 @@ impl Input {
         let payload = call.payload;
         let structure = cost::of_reading(&payload.content, payload.format);
         budget.afford(structure)?;
+        messages.profile = call.reading.profile.clone();
         let value = match Document::read(payload, call.reading)?.into_body() {
             Body::Hl7(message) => messages.add(message),
             Body::Json(text) => {

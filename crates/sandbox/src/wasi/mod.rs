@@ -154,6 +154,7 @@ fn outputs(
             group_by: reading.csv.group_by.clone(),
             ..CsvSettings::default()
         },
+        profile: None,
     };
     let unreadable = |fault: Fault| {
         let (format, reason) = (reading.format, fault.reason());

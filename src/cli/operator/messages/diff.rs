@@ -102,7 +102,7 @@ fn headline(change: &Change, compared: u64) -> String {
     let more = if has_more { ", …" } else { "" };
     let noun = if count == 1 { "message" } else { "messages" };
     line += &format!(" ({noun} {}{more})", ids.join(", "));
-    match &change.error {
+    match change.error.as_deref().or(change.name) {
         Some(error) => format!("{line}: {error}"),
         None => line,
     }

@@ -3,6 +3,7 @@
 pub mod diff;
 mod edit;
 pub mod index;
+pub mod profile;
 pub mod show;
 
 use anyhow::Result;

@@ -41,6 +41,8 @@ pub struct DiffReport {
 pub struct Change {
     pub kind: ChangeKind,
     pub path: Option<String>,
+    /// What HL7 calls the field.
+    pub name: Option<&'static str>,
     pub error: Option<String>,
     /// In how many messages.
     pub count: u64,
@@ -103,6 +105,7 @@ impl DiffReport {
             let (kind, path, error) = key.clone();
             self.changes.push(Change {
                 kind,
+                name: path.as_deref().and_then(pathways_format::field_name),
                 path,
                 error,
                 count: 0,

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { empty, notice } from "../parts/states.js";
 import { facts } from "../parts/text.js";
 import { label } from "../words.js";
+import { loadStandards } from "./hl7-standard.js";
 import { recordView } from "./record.js";
 import { raw, value } from "./value.js";
 import { comparedView, contentView, switcher } from "./views.js";
@@ -16,11 +17,12 @@ import { comparedView, contentView, switcher } from "./views.js";
 /**
  * Opens on the output that is in trouble, if there is one.
  * @param {ShownMessage} message
- * @returns {Child}
+ * @returns {Promise<Child>}
  */
-export function messageContent({ content, deliveries }) {
+export async function messageContent({ content, deliveries }) {
   if (!content) return empty("The content is no longer stored", "The timeline says when it went.");
   const { received = null, receivedEncoding: encoding, outputs, record = null } = content;
+  await loadStandards([received, ...outputs.map((output) => output.body)]);
   const input = received === null ? null : { title: "Received", text: received, encoding };
   /** @type {[string, () => Child][]} */
   const views = outputs.map((output) => {

@@ -1,6 +1,7 @@
 // Any content as sections of fields, so that one table shows and compares every format.
 
-import { isHl7, readHl7 } from "./hl7.js";
+import { isHl7 } from "./hl7-standard.js";
+import { readHl7 } from "./hl7.js";
 
 /**
  * @typedef {object} Field

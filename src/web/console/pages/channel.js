@@ -2,11 +2,13 @@
 
 import { replayChanged } from "../actions/changed.js";
 import { channelButtons } from "../actions/controls.js";
+import { showProfile } from "../actions/profile.js";
+import { may } from "../api.js";
 import { h, update } from "../dom.js";
 import { to } from "../links.js";
 import { channelNamed, drawLive, live } from "../live.js";
 import { flowTable } from "../parts/flow.js";
-import { card, figure, heading } from "../parts/frame.js";
+import { button, card, figure, heading } from "../parts/frame.js";
 import { lookupsCard } from "../parts/lookups.js";
 import { revisionsCard } from "../parts/revisions.js";
 import { empty, loading } from "../parts/states.js";
@@ -60,6 +62,10 @@ function sections(channel) {
       Source: [settings.source.type, " ", h("code", {}, settings.source.address)],
       Transform: settings.transform ? h("code", {}, settings.transform) : "None",
       "Searchable by": settings.index.join(", ") || "Nothing",
+      ...(settings.format === "hl7v2" && {
+        Validation: [settings.validate ? "On " : "Off ", may("content:read") &&
+          button("Write a profile…", () => showProfile(name), { kind: "small" })],
+      }),
       Catalog: settings.catalog ? "Kept" : "None",
     })),
   ];

@@ -3,6 +3,7 @@
 import { replayDelivery } from "../actions/replay.js";
 import { skipDelivery } from "../actions/controls.js";
 import { get, may } from "../api.js";
+import { loadStandards } from "../content/hl7-standard.js";
 import { sealedCard } from "../content/sealed.js";
 import { contentView } from "../content/views.js";
 import { h } from "../dom.js";
@@ -26,6 +27,7 @@ export function deliveryPage({ names: [id], signal }) {
     scope: "events:read",
     async open() {
       const { content, encoding } = await get(`/events/${encodeURIComponent(eventId)}`);
+      await loadStandards([content]);
       return contentView({ title: "As granted today", text: content, encoding });
     },
   });

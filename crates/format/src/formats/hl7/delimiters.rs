@@ -98,6 +98,47 @@ impl Delimiters {
         self.replace_sequences(raw, charset, Some)
     }
 
+    /// A value as text and, as `Err`, the codes of the escapes that are not a delimiter.
+    pub fn pieces<'a>(&self, mut raw: &'a str) -> Vec<Result<Cow<'a, str>, &'a str>> {
+        let mut pieces = Vec::new();
+        while let Some((escape, at)) = self.escape.and_then(|it| Some((it, raw.find(it)?))) {
+            let sequence =
+                enclosed(&raw[at..], escape).filter(|(code, _)| self.is_escape_code(code));
+            let Some((code, after)) = sequence else {
+                let (text, rest) = raw.split_at(at + escape.len_utf8());
+                pieces.push(Ok(text.into()));
+                raw = rest;
+                continue;
+            };
+            let delimiter = self.escapes().into_iter().find(|(known, _)| *known == code);
+            let delimiter = delimiter.and_then(|(_, meaning)| meaning);
+            pieces.extend([
+                Ok(raw[..at].into()),
+                delimiter.map(|it| it.to_string().into()).ok_or(code),
+            ]);
+            raw = after;
+        }
+        pieces.push(Ok(raw.into()));
+        pieces
+    }
+
+    /// Whether it has the form of one of HL7's escapes, and can stand between two escape characters.
+    pub fn is_escape_code(&self, code: &str) -> bool {
+        let is_delimiter = |c: char| {
+            self.escapes()
+                .iter()
+                .any(|(_, meaning)| *meaning == Some(c))
+        };
+        let has_form = match code.as_bytes() {
+            [b'F' | b'S' | b'R' | b'E' | b'T' | b'P' | b'H' | b'N'] | [b'.' | b'Z', _, ..] => true,
+            [b'X' | b'C' | b'M', digits @ ..] => {
+                !digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit)
+            }
+            _ => false,
+        };
+        has_form && !code.contains(|c: char| c.is_control() || is_delimiter(c))
+    }
+
     /// Raw text in which no hex escape depends on the character set any more.
     pub fn without_high_hex<'a>(&self, raw: &'a str, charset: Charset) -> Cow<'a, str> {
         self.replace_sequences(raw, charset, |meaning| {

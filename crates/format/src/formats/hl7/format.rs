@@ -29,6 +29,7 @@ impl Syntax for Hl7 {
             null: Some("\"\""),
             may_be_fhir: false,
             is_refused_in_body: true,
+            has_profiles: true,
             ..Properties::TEXT
         }
     }
@@ -75,6 +76,17 @@ impl Syntax for Hl7 {
             written += &message.text_for(input.charset);
         }
         Ok((written, input.charset))
+    }
+
+    fn validate(&self, input: &Input) -> Result<(), Fault> {
+        let profile = input.reading.profile.as_ref();
+        profile.map_or(Ok(()), |profile| {
+            Message::read(input)?.check_against(profile)
+        })
+    }
+
+    fn field_name(&self, path: &str) -> Option<&'static str> {
+        super::standard::field_name(path)
     }
 
     fn declaration(&self) -> &dyn Declaration {

@@ -6,6 +6,7 @@ mod declaration;
 mod delimiters;
 mod fields;
 mod format;
+mod groups;
 mod header;
 mod japanese;
 mod lines;
@@ -14,12 +15,16 @@ mod names;
 mod order;
 mod path;
 mod segments;
+pub mod standard;
 pub mod time;
+mod validation;
+mod xml_encoding;
 
 pub use header::Header;
 pub use lines::with_cr_endings;
 pub use message::Message;
 pub use path::Path;
+pub use validation::{INVALID, Profile, Survey};
 
 pub(super) struct Hl7;
 
@@ -55,4 +60,6 @@ pub enum Error {
     TooFar,
     #[error("a message holds at most {} segments", segments::MAX_SEGMENTS)]
     TooManySegments,
+    #[error("a line of the message has no segment name, so it cannot be written as XML")]
+    UnnamedLine,
 }

@@ -25,7 +25,7 @@ pub struct Tree {
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Node {
+pub(super) enum Node {
     Comment(String),
     Instruction(String),
     #[serde(untagged)]
@@ -35,7 +35,7 @@ enum Node {
 }
 
 #[derive(Serialize)]
-struct Element {
+pub(super) struct Element {
     /// As it is written, with any prefix.
     name: String,
     #[serde(serialize_with = "shape::as_text")]
@@ -43,7 +43,7 @@ struct Element {
     /// With the `xmlns` declarations among them.
     #[serde(serialize_with = "shape::as_object")]
     attributes: Vec<(String, String)>,
-    children: Vec<Node>,
+    pub children: Vec<Node>,
 }
 
 impl Node {
@@ -55,10 +55,37 @@ impl Node {
     }
 }
 
+impl Element {
+    pub fn local_name(&self) -> &str {
+        names::local(&self.name)
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter_map(Node::element)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        let found = self.attributes.iter().find(|(each, _)| each == name);
+        found.map(|(_, value)| value.as_str())
+    }
+
+    /// Without the text of the elements in it.
+    pub fn own_text(&self) -> String {
+        let texts = self.children.iter().filter_map(|node| match node {
+            Node::Text(text) => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect()
+    }
+}
+
 impl Tree {
+    pub(super) fn root(&self) -> Option<&Element> {
+        self.nodes.iter().find_map(Node::element)
+    }
+
     /// The root's name, without a prefix.
     pub(crate) fn root_name(&self) -> &str {
-        let root = self.nodes.iter().find_map(Node::element);
-        root.map_or("", |root| names::local(&root.name))
+        self.root().map_or("", Element::local_name)
     }
 }

@@ -1,9 +1,11 @@
 // `Hl7Message`. The message itself is on the host; see pathways.d.ts for what each method does.
 
+import { Hl7Group } from "./hl7-groups.js";
 import { Hl7Part, Hl7Segment, positionIn } from "./hl7-parts.js";
 import { host } from "./host.js";
 import { Siblings } from "./siblings.js";
 import { Hl7Time } from "./time.js";
+import { XmlElement } from "./xml.js";
 
 /** Passed to the constructor by this module only. */
 const WITH_HANDLE = Symbol();
@@ -29,6 +31,11 @@ export class Hl7Message extends Hl7Part {
   /** @param {string} text */
   static parse(text) {
     return messageWithHandle(host("hl7.parse", text));
+  }
+
+  /** @param {string | XmlElement} xml */
+  static fromXml(xml) {
+    return messageWithHandle(host("hl7.fromXml", String(xml)));
   }
 
   /**
@@ -66,14 +73,32 @@ export class Hl7Message extends Hl7Part {
     if (name !== undefined) {
       return this.#named(name).first(host("hl7.count", this.handle, checkedName(name)));
     }
+    return this.#lines().filter((segment) => segment !== undefined);
+  }
+
+  /** The segment at each place. A line without a name has none. */
+  #lines() {
     /** @type {Record<string, number>} */
     const seen = {};
     /** @type {string[]} */
     const names = host("hl7.names", this.handle);
-    return names.filter(Boolean).map((name) => {
+    return names.map((name) => {
       seen[name] = (seen[name] ?? 0) + 1;
-      return this.#named(name).at(seen[name]);
+      return name ? this.#named(name).at(seen[name]) : undefined;
     });
+  }
+
+  structure() {
+    return new Hl7Group(host("hl7.groups", this.handle), this.#lines());
+  }
+
+  /** @param {object} [profile] */
+  validate(profile) {
+    return host("hl7.validate", this.handle, profile === undefined ? undefined : JSON.stringify(profile));
+  }
+
+  toXml() {
+    return XmlElement.parse(host("hl7.toXml", this.handle));
   }
 
   /**
@@ -81,6 +106,7 @@ export class Hl7Message extends Hl7Part {
    * @param {string[]} [members]
    */
   groups(leader, members) {
+    if (/^[A-Z][A-Z\d_]{3,}$/.test(leader) && !members) return this.structure().groups(leader);
     checkedName(leader);
     /** @type {Hl7Segment[][]} */
     const groups = [];

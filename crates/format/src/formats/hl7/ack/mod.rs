@@ -2,6 +2,7 @@
 
 mod answers;
 mod envelope;
+mod errors;
 
 use jiff::Timestamp;
 
@@ -86,7 +87,10 @@ fn written(code: AckCode, suffix: &str, header: Option<&Header>, outcome: &Outco
 
     let mut bytes = msh(&own_id, header, standard, version);
     bytes.extend(msa(code, header, text, outcome.sequence_number));
-    let error = reason.and_then(|reason| err(code, header, &reason, version));
+    let error = reason.and_then(|reason| match &outcome.violations[..] {
+        [] => err(code, header, &reason, version),
+        violations => Some(errors::pointing_to(violations, header, version)),
+    });
     bytes.extend(error.unwrap_or_default());
     bytes
 }

@@ -4,6 +4,7 @@ mod charset;
 mod edit;
 mod query;
 mod redact;
+mod structure;
 
 use std::borrow::Cow;
 
@@ -18,6 +19,7 @@ use crate::formats::syntax::Input;
 use crate::{Charset, refusal};
 use charset::CHARSET;
 use pathways_model::{Content, Fault};
+pub(super) use structure::Level;
 
 #[derive(Clone)]
 pub struct Message {
@@ -136,7 +138,18 @@ impl Message {
         self.segments.join("")
     }
 
-    fn value<'a>(&self, raw: &'a str) -> Cow<'a, str> {
+    /// The text of an encoded value, with its separators.
+    pub(super) fn text_of<'a>(&self, raw: &'a str) -> Cow<'a, str> {
+        self.delimiters.unescape(raw, self.charset)
+    }
+
+    /// An encoded value as text and, as `Err`, the codes of the escapes that are not a delimiter.
+    pub(super) fn pieces_of<'a>(&self, raw: &'a str) -> Vec<Result<Cow<'a, str>, &'a str>> {
+        self.delimiters.pieces(raw)
+    }
+
+    /// The first leaf of an encoded value, as text.
+    pub(super) fn value<'a>(&self, raw: &'a str) -> Cow<'a, str> {
         let leaf = fields::first_leaf(raw, &self.delimiters);
         self.delimiters.unescape(leaf, self.charset)
     }

@@ -52,7 +52,7 @@ impl Message {
         }
     }
 
-    fn trigger(&self) -> Cow<'_, str> {
+    pub(super) fn trigger(&self) -> Cow<'_, str> {
         match self.get(&TYPE.component(2)) {
             trigger if trigger.is_empty() => self.get(&Path::field(*b"EVN", 1)),
             trigger => trigger,
