@@ -217,7 +217,7 @@ interface Hl7Message extends Hl7Paths<Hl7Path> {
    */
   groups(leader: string, members: string[]): Hl7Segment[][];
   /** With the name of a group in HL7's structure, such as `ORDER_OBSERVATION`, each of those. */
-  groups<Name extends string>(name: Name): Name extends Hl7GroupName ? Hl7Group[] : Hl7Segment[][];
+  groups<Name extends string>(name: Name): Hl7Groups<Name>;
   /** The whole message as a group, named after its structure. */
   structure(): Hl7Group;
   /**
@@ -244,8 +244,8 @@ interface Hl7Message extends Hl7Paths<Hl7Path> {
 /** Any path. An editor offers those of HL7's own fields. */
 type Hl7Path = keyof Hl7Fields | (string & {});
 
-/** Longer than the name of a segment. */
-type Hl7GroupName = `${string}${string}${string}${string}${string}`;
+/** The name of a group has four characters or more, and that of a segment has three. */
+type Hl7Groups<Name> = Name extends `${infer _1}${infer _2}${infer _3}${infer _4}${string}` ? Hl7Group[] : Hl7Segment[][];
 
 /** Segments that belong together, as they stood when it was asked for. The segments stay live. */
 interface Hl7Group {

@@ -67,7 +67,7 @@ fn content_is_named_and_compared_and_a_name_made_of_html_stays_text() {
     browser.click("Received");
     browser.sees_in(".fields tr", "PID Patient identification");
     browser.sees_in(".fields tr", "MSH-10 Message control ID M1");
-    browser.sees_in(".fields tr", "OBX[2]-5 Value 4.1");
+    browser.sees_in(".fields tr", "OBX[2]-5 Observation value 4.1");
     browser.click("PID-5");
     browser.sees_in(".fields tr", "PID-5.2 Given name Pat");
     stays_text(".component");

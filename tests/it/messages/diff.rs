@@ -46,6 +46,7 @@ fn diff_counts_by_path_and_changes_and_sends_nothing() {
     let field = json!({ "kind": "field", "path": "PID-8", "error": null, "count": 2,
         "destinations": ["lab"], "examples": [{ "messageId": 2 }, { "messageId": 1 }] });
     assert_eq!(report["changes"][1], field);
+    assert_eq!(report["names"], json!({ "PID-8": "Administrative sex" }));
 
     assert_eq!(feed.project.show(1), before);
     assert_eq!(feed.lab.messages().len(), 3);

@@ -102,8 +102,9 @@ fn headline(change: &Change, compared: u64) -> String {
     let more = if has_more { ", …" } else { "" };
     let noun = if count == 1 { "message" } else { "messages" };
     line += &format!(" ({noun} {}{more})", ids.join(", "));
-    match change.error.as_deref().or(change.name) {
-        Some(error) => format!("{line}: {error}"),
+    let name = change.path.as_deref().and_then(pathways_format::field_name);
+    match change.error.as_deref().or(name) {
+        Some(note) => format!("{line}: {note}"),
         None => line,
     }
 }

@@ -1,7 +1,7 @@
 //! The differences of many messages, counted by kind and path. Its size is bounded.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -29,6 +29,8 @@ pub struct DiffReport {
     pub not_compared: u64,
     /// The gravest kind first, and within it the most frequent.
     pub changes: Vec<Change>,
+    /// What HL7 calls the field at each of their paths.
+    pub names: BTreeMap<String, &'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub not_searched: Vec<NotSearched>,
     #[serde(skip)]
@@ -41,8 +43,6 @@ pub struct DiffReport {
 pub struct Change {
     pub kind: ChangeKind,
     pub path: Option<String>,
-    /// What HL7 calls the field.
-    pub name: Option<&'static str>,
     pub error: Option<String>,
     /// In how many messages.
     pub count: u64,
@@ -103,9 +103,10 @@ impl DiffReport {
         }
         let position = self.positions.entry(key).or_insert_with_key(|key| {
             let (kind, path, error) = key.clone();
+            let named = |path: &String| Some((path.clone(), pathways_format::field_name(path)?));
+            self.names.extend(path.as_ref().and_then(named));
             self.changes.push(Change {
                 kind,
-                name: path.as_deref().and_then(pathways_format::field_name),
                 path,
                 error,
                 count: 0,

@@ -234,7 +234,11 @@ impl Sorter {
 /// ORC after its OBR is.
 fn goes_on_as_start(group: &Member, segment: &str, next: &str) -> bool {
     let opened = group.members.iter().find(|it| it.starts_with(segment));
-    group.starts_with(next) || opened.is_some_and(|it| it.is_required || it.holds(next))
+    let goes_on = |it: &Member| match it.members.is_empty() {
+        true => it.is_required,
+        false => goes_on_as_start(it, segment, next),
+    };
+    group.starts_with(next) || opened.is_some_and(goes_on)
 }
 
 #[cfg(test)]
