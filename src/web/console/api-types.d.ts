@@ -215,6 +215,7 @@ export type ChannelOutline = {
   received: number;
   source: Endpoint;
   transform?: string | null;
+  validate: boolean;
 };
 
 export type ChannelRates = {
@@ -390,7 +391,7 @@ export type ErrorSummary = {
   code: string;
   /** What is wrong and what to do, in our own words, quoting nothing of the message. */
   hint?: string | null;
-  /** `FILE:LINE:COLUMN` in a transform. */
+  /** `FILE:LINE:COLUMN` in a transform, or the path of a field that is not valid. */
   location?: string | null;
   /** A built-in error name such as `TypeError`; never one that a script made up. */
   name?: string | null;
@@ -792,6 +793,12 @@ export type Problem = {
   status: number;
   title: string;
   type: string;
+};
+
+export type ProfileRequest = {
+  /** How many of the newest messages to read. The default is 10,000, and the most 100,000. */
+  limit?: number | null;
+  reason?: Reason;
 };
 
 export type Progress = BulkReport & {
@@ -1263,6 +1270,25 @@ export type WithSelection_MessageSearch = {
   where?: Record<string, string>;
 };
 
+export type WithSelection_ProfileRequest = {
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  controlId?: string | null;
+  /** How many of the newest messages to read. The default is 10,000, and the most 100,000. */
+  limit?: number | null;
+  reason?: Reason;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
+};
+
 export type WithSelection_Purge = {
   /** Without this it is a dry run. */
   apply?: boolean;
@@ -1327,4 +1353,14 @@ export type WithSelection_SyncRequest = {
   until?: Moment | null;
   /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
   where?: Record<string, string>;
+};
+
+export type WrittenProfile = {
+  /** How many messages it was made from. */
+  messages: number;
+  notSearched?: Array<NotSearched>;
+  /** YAML, which holds no patient's data. */
+  profile: string;
+  /** How many more were selected, but have no content or cannot be read. */
+  unreadable: number;
 };
