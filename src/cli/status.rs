@@ -55,6 +55,7 @@ fn text(status: &Status) -> String {
         advice.extend(lookups.filter_map(|lookup| advice_on_lookup(&channel.name, lookup)));
         advice.extend(queues_of(channel).filter_map(advice_on_queue));
         advice.extend(queues_of(channel).filter_map(advice_on_blocked));
+        advice.extend(queues_of(channel).filter_map(advice_on_batch));
     }
     parts.push(advice.join("\n"));
     parts.join("\n\n")
@@ -147,5 +148,18 @@ fn advice_on_blocked((channel, queue): (&String, &DestinationStatus)) -> Option<
             queue.blocked,
             parents.join(" and ")
         )
+    })
+}
+
+fn advice_on_batch((channel, queue): (&String, &DestinationStatus)) -> Option<String> {
+    let (name, batch) = (format!("{channel}/{}", queue.name), queue.batch.as_ref()?);
+    let due_at = batch.due_at?;
+    Some(match batch.gathered {
+        0 if queue.pending + queue.retrying > 0 => format!("{name}: a batch was due at {due_at}"),
+        0 => format!("{name}: nothing is gathered for the next batch, which is due at {due_at}"),
+        count => format!(
+            "{name}: {count} gathered for the next batch, which is due at {due_at}; \
+             `pathways destination resume {name}` sends it now"
+        ),
     })
 }

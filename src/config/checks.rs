@@ -54,6 +54,7 @@ pub fn check(channel: &Channel, file: &mut SettingsFile) {
         }
         check_destination(channel, destination, &place, file);
         check_queue(channel, destination, &place, file);
+        check_batch(channel, destination, &place, file);
         check_loop(channel, destination, &place, file);
         check_grant(channel, destination, &place, file);
         sequence::check(channel, destination, &place, file);
@@ -197,6 +198,8 @@ fn check_destination(
         );
     }
     let (format, mut findings) = (output_format(channel, destination), Findings::default());
+    // No path into a message may stand in the templates of a batch, which `check_batch` sees to.
+    let format = format.filter(|_| destination.batch.is_none());
     destination.connector.check(format, &mut findings);
     file.report(findings, place);
     check_transform(destination.transform.as_deref(), &key("transform"), file);
@@ -213,6 +216,30 @@ fn check_destination(
         if !fits {
             let text = format!("a destination of type {kind} never gets this answer");
             file.fault(&key(&format!("outcomes.{answer}")), text);
+        }
+    }
+}
+
+fn check_batch(channel: &Channel, destination: &Destination, place: &str, file: &mut SettingsFile) {
+    let Some(batch) = &destination.batch else {
+        return;
+    };
+    let key = |name: &str| format!("{place}.{name}");
+    let Some(connector) = destination.connector.batching() else {
+        let text = "this destination takes one output at a time; only file, sftp, and http with \
+                    POST, PUT or PATCH can send a batch";
+        return file.fault(&key("batch"), text);
+    };
+    batch.check(&connector, output_format(channel, destination), place, file);
+    if channel.source.respond() == Some(&destination.name) {
+        let text = "the source answers with this destination's reply, which therefore cannot wait \
+                    for a batch; remove `batch` or `respond`";
+        file.fault(&key("batch"), text);
+    }
+    for name in ["concurrency", "orderBy"] {
+        if file.has(&key(name)) {
+            let text = "it has no effect: batches go one at a time, in the order of the queue";
+            file.warn(&key(name), text);
         }
     }
 }
@@ -256,7 +283,8 @@ fn check_queue(channel: &Channel, destination: &Destination, place: &str, file: 
         file.warn(&key("retry.maxDelay"), text);
     }
     let has_patients = !properties(channel.reading.format).patient.is_empty();
-    if concurrency > 1 && destination.order_by.is_none() && !has_patients {
+    let has_order = has_patients || destination.order_by.is_some() || destination.batch.is_some();
+    if concurrency > 1 && !has_order {
         let text = "without `orderBy`, messages other than HL7 arrive in no particular order";
         file.warn(&key("concurrency"), text);
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Vars;
+use super::{BatchSettings, Vars};
 use pathways_connector::DestinationSettings;
 use pathways_format::Path;
 use pathways_model::{Outcomes, Retry, Span};
@@ -32,6 +32,8 @@ pub struct Destination {
     pub after: Vec<String>,
     /// A .js, .ts, .wasm or .wat file that judges each reply. None by default.
     pub on_reply: Option<PathBuf>,
+    /// Gathers outputs into one file or request. None by default.
+    pub batch: Option<BatchSettings>,
     /// When a delivery is tried again.
     #[serde(default)]
     pub retry: Retry,

@@ -2,6 +2,7 @@
 
 mod alert_names;
 mod alerts;
+mod batch;
 mod channel;
 mod checks;
 mod destination;
@@ -20,6 +21,7 @@ mod validate;
 mod yaml;
 
 pub use alerts::{AlertRule, AlertSettings, Recipient};
+pub use batch::BatchSettings;
 pub use channel::{Channel, Responder};
 pub use destination::{Destination, Grant};
 pub use duplicates::{DuplicateKey, Duplicates};

@@ -7,9 +7,10 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 use tokio::time::{Instant, timeout_at};
 
+use crate::BatchFiles;
 use pathways_format::{Charset, Values};
 use pathways_model::{
-    Ending, EventId, LateRefusal, MessageId, Meta, Payload, Private, Sent, TakenEntries,
+    BatchLabel, Ending, EventId, LateRefusal, MessageId, Meta, Payload, Private, Sent, TakenEntries,
 };
 
 /// How long after its deadline an attempt is cut off. It lets the connector's own account of a
@@ -30,6 +31,9 @@ pub struct Outgoing {
     pub verbatim: bool,
     /// The entries of a FHIR batch that the receiver took in earlier attempts.
     pub taken: TakenEntries,
+    /// Set when it is a whole batch, which is already in the destination's character set. The
+    /// message is then that of its first output.
+    pub batch: Option<BatchLabel>,
 }
 
 impl Outgoing {
@@ -42,6 +46,7 @@ impl Outgoing {
             meta: &self.meta,
             output: &self.payload,
             received: self.received.as_ref(),
+            batch: self.batch,
         }
     }
 }
@@ -72,6 +77,22 @@ pub trait Destination: Send + Sync {
     /// Waits for refusals of sends that have ended as delivered. None is lost if the wait is given up.
     async fn late_refusals(&self) -> Vec<LateRefusal> {
         pending().await
+    }
+
+    /// How it writes a batch, if its batches are files.
+    fn batch_files(&self) -> Option<&dyn BatchFiles> {
+        None
+    }
+
+    /// What an output adds to a batch: all of it, unless the receiver has taken a part already.
+    fn untaken(&self, outgoing: &Outgoing) -> Payload {
+        outgoing.payload.clone()
+    }
+
+    /// How the send of one output in a batch ended. `part` is how the batch's ended, with only the
+    /// part of the reply that answers this output.
+    fn judge_part(&self, _member: &Outgoing, part: Sent) -> Sent {
+        part
     }
 }
 
@@ -115,6 +136,7 @@ mod tests {
                 received: None,
                 verbatim: false,
                 taken: TakenEntries::default(),
+                batch: None,
             }
         }
     }

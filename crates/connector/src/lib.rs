@@ -3,6 +3,7 @@
 //! `kinds.rs` lists the connectors.
 
 mod acknowledge;
+mod batch;
 mod channel;
 mod database;
 mod destination;
@@ -28,13 +29,14 @@ mod timer;
 mod transmission;
 mod webhook;
 
+pub use batch::{BatchFile, BatchFiles, Batching, Whereabouts};
 pub use destination::*;
 pub use findings::Findings;
 pub use intake::*;
 pub use kinds::*;
 pub use lookup::{Answered, Arguments, Lookup, LookupLimits, QuestionDigest, Unanswered};
 pub use memory::{Reservation, off_the_workers};
-pub use schedule::{Timetable, Timing};
+pub use schedule::{Schedule, Timetable, Timing};
 pub use settings::*;
 pub use shortage::Shortage;
 pub use source::*;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::{Destination, Findings, Lookup, LookupLimits, Source};
+use crate::{Batching, Destination, Findings, Lookup, LookupLimits, Source};
 use pathways_format::{Charset, Reading};
 use pathways_model::{ContentPolicy, Format, Listen, Payload, Span};
 
@@ -83,6 +83,11 @@ pub trait DestinationConnector: Send + Sync {
     /// What its receiver answers, for `outcomes` and a source's `respond`.
     fn replies(&self) -> Replies {
         Replies::None
+    }
+
+    /// `None` if it cannot carry several outputs at once, so that `batch` is refused.
+    fn batching(&self) -> Option<Batching> {
+        None
     }
 
     fn next_channel(&self) -> Option<&str> {

@@ -1,6 +1,6 @@
 //! What is done to an output on its way out: redaction, and a change of character set.
 
-use crate::formats::{encoded, syntax_of};
+use crate::formats::{encoded, syntax_of, unencodable_in};
 use crate::text::without_bom;
 use crate::{Charset, Path, Reading, properties};
 use pathways_model::{Fault, Payload, Stage};
@@ -34,12 +34,7 @@ pub fn transcode(payload: &Payload, charset: Charset) -> Result<Payload, Fault> 
     let (text, from) = Reading::of(format).decode(payload).map_err(at_delivery)?;
     let declaration = syntax_of(format).declaration();
     let text = declaration.converted(without_bom(&text), from, charset);
-    encoded(text.map_err(at_delivery)?, format, charset).ok_or_else(|| {
-        Fault::new(Stage::Delivery, "unencodable").with_hint(format!(
-            "the output holds text that {charset} cannot hold; set the destination's `charset` \
-             to UTF-8, or replace the text in a transform"
-        ))
-    })
+    encoded(text.map_err(at_delivery)?, format, charset).ok_or_else(|| unencodable_in(charset))
 }
 
 /// The payload with any declaration corrected that names another set than its bytes are in.

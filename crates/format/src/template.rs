@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::rewrite::at_delivery;
 use crate::{Document, Path, Reading};
-use pathways_model::{EventId, Fault, MessageId, Meta, Payload, Stage};
+use pathways_model::{BatchLabel, EventId, Fault, MessageId, Meta, Payload, Stage};
 
 /// Text in which `{messageId}`, `{eventId}`, `{receivedAt}`, `{meta.NAME}` and `{PATH}` are filled
 /// in. `{{` and `}}` stand for braces.
@@ -38,6 +38,8 @@ pub struct Values<'a> {
     pub meta: &'a Meta,
     pub output: &'a Payload,
     pub received: Option<&'a Payload>,
+    /// Set when the output is a whole batch.
+    pub batch: Option<BatchLabel>,
 }
 
 impl Piece {
@@ -106,7 +108,10 @@ impl Template {
                 Piece::EventId => values.event_id.to_string(),
                 Piece::ReceivedAt => values.received_at.strftime("%Y%m%d%H%M%S").to_string(),
                 Piece::Meta(name) => values.meta.get(name).cloned().unwrap_or_default(),
-                Piece::Path(path) => look_up(path, &output, received.as_ref())?,
+                Piece::Path(path) => match values.batch.and_then(|it| it.value_of(path.as_str())) {
+                    Some(value) => value,
+                    None => look_up(path, &output, received.as_ref())?,
+                },
             };
             text.push_str(&escape(&value));
         }

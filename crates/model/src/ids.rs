@@ -40,6 +40,11 @@ integer_id! {
     DeliveryId
 }
 
+integer_id! {
+    /// Names one file or request of several outputs. Never reused.
+    BatchId
+}
+
 /// Names an output to its receiver, and stays the same over retries and replays.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 pub struct EventId(pub String);

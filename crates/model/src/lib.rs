@@ -16,6 +16,7 @@ macro_rules! named_enum {
 mod access;
 mod alert;
 mod attempt;
+mod batch;
 mod fault;
 mod ids;
 mod listen;
@@ -36,6 +37,7 @@ mod violation;
 pub use access::*;
 pub use alert::*;
 pub use attempt::*;
+pub use batch::*;
 pub use fault::*;
 pub use ids::*;
 pub use listen::*;

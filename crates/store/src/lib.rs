@@ -6,6 +6,7 @@
 mod alerts;
 pub mod audit;
 pub mod batch;
+pub mod batches;
 mod counts;
 mod database;
 pub mod deliveries;

@@ -8,7 +8,7 @@ use super::terminal::ask;
 use crate::cli::output::{counted, one_line};
 use crate::cli::{Context, Exit};
 use crate::operations::selection::{NotSearched, Selection};
-use pathways_model::{MessageState, Private};
+use pathways_model::{BatchId, MessageState, Private};
 
 pub const NOTHING_CHANGED: &str = "This was a dry run, and nothing was changed.";
 
@@ -45,6 +45,10 @@ pub struct SelectionFlags {
     #[arg(long = "type", value_name = "TYPE", help_heading = HEADING)]
     kind: Option<String>,
 
+    /// Carried by this batch, as `messages show` names it
+    #[arg(long, value_name = "ID", help_heading = HEADING)]
+    in_batch: Option<BatchId>,
+
     /// With this control id (MSH-10)
     #[arg(long, value_name = "ID", help_heading = HEADING)]
     control_id: Option<String>,
@@ -62,6 +66,7 @@ impl From<SelectionFlags> for Selection {
             since: flags.since,
             until: flags.until,
             revision: flags.revision,
+            in_batch: flags.in_batch,
             terms: Private(flags.terms),
             contains: flags.contains.map(Private),
             kind: flags.kind.map(Private),

@@ -274,7 +274,7 @@ impl Measurements {
         };
         let backlog = transaction.backlog(queue, states)?;
         if watch.kind != AlertKind::QueueAge {
-            measurement.value = depth;
+            measurement.value = if backlog.awaits_batch { 0 } else { depth };
         } else if let Some(queued_at) = backlog.since {
             let fresh = Elapsed::new(queued_at, transaction.now());
             let head = self.heads.entry(queue.clone()).or_insert(fresh);

@@ -3,8 +3,10 @@
 //! A `worker` claims a `window` of deliveries in one commit and sends them back to back. Beside the
 //! sends, each `step` records the `unrecorded` outcomes and claims more. `lanes` keep the order.
 //! A destination with `after` also has its `admission`, which puts what is `released` in the queue.
+//! One with `batch` is sent by `batching` instead.
 
 mod admission;
+mod batching;
 mod lanes;
 mod on_reply;
 mod released;
@@ -84,6 +86,8 @@ async fn take_over_and_send(sender: Arc<DeliverySender>, guard: LeaseGuard) {
             );
         }
         log.restart(token);
-        Worker::new(sender.clone(), token, log).run(&guard).await;
+        if Box::pin(batching::run(sender.clone(), token, &guard)).await {
+            Worker::new(sender.clone(), token, log).run(&guard).await;
+        }
     }
 }

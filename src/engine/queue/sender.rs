@@ -19,10 +19,10 @@ use crate::engine::restart::panic_if_a_test_asks;
 use crate::engine::state::EngineState;
 use crate::engine::version::{OpenDestination, WAIT_FOR_LATE_REFUSAL};
 use crate::pipeline::{self, grant};
-use pathways_connector::{Destination, Incoming, Outgoing, Shortage};
+use pathways_connector::{BatchFiles, Destination, Incoming, Outgoing, Shortage};
 use pathways_model::{
     DeliveryId, Ending, EventId, Fault, INTERNAL_ERROR, LateRefusal, MessageId, Output, Payload,
-    Sent, Verdict,
+    QueueState, Sent, Verdict,
 };
 use pathways_store::deliveries::Attempt;
 use pathways_store::messages::{NewMessage, TransformMark};
@@ -102,6 +102,7 @@ impl DeliverySender {
             received: received.transpose().map_err(unredactable)?,
             verbatim: config.verbatim,
             taken: Default::default(),
+            batch: None,
         };
         match connector.next_channel() {
             Some(next) => self.hop(next, outgoing),
@@ -142,39 +143,82 @@ impl DeliverySender {
         let (started_at, began) = (Timestamp::now(), Instant::now());
         let (sent, hop): (Sent, _) = match (prepared, &self.destination.connector) {
             (Ok(Ready::Outgoing(outgoing)), Some(connector)) => {
-                let settings = &self.destination.config.settings;
-                let mut sent = send(&**connector, &outgoing, settings.timeout.0).await;
-                if settings.on_reply.is_some() {
-                    let judging = Judging {
-                        engine: &self.engine,
-                        queue: &self.destination.queue,
-                        delivery,
-                        message,
-                        meta: &outgoing.meta,
-                        mark: number.map(|_| &*self.mark),
-                        patience: number.is_none().then_some(settings.timeout.0),
-                    };
-                    sent = Box::pin(judging.judge(sent)).await;
-                }
-                (sent, None)
+                let timeout = self.destination.config.settings.timeout.0;
+                let sent = send(&**connector, &outgoing, timeout).await;
+                let judged = self.ask_script(delivery, message, &outgoing, sent, number);
+                (judged.await, None)
             }
             (Ok(Ready::Outgoing(_)), None) => unreachable!("only a hop has no connector"),
             (Ok(Ready::Hop(arrival)), _) => (Ending::Done.into(), Some(arrival)),
             (Err(ending), _) => (ending.into(), None),
         };
-        let delays_children = self.destination.config.is_parent && sent.may_yet_be_refused;
+        let verdict = self.judge(&sent, number);
         let attempt = Attempt {
-            verdict: self.judge(&sent, number),
-            delays_children: delays_children.then_some(WAIT_FOR_LATE_REFUSAL),
-            delivery,
-            message,
             started_at,
             duration: began.elapsed(),
-            sent,
             hop,
+            ..self.attempt(delivery, message, sent, verdict)
         };
         self.report(&attempt);
         attempt
+    }
+
+    /// An attempt that is made now, and takes no time.
+    pub(super) fn attempt(
+        &self,
+        delivery: DeliveryId,
+        message: MessageId,
+        sent: Sent,
+        verdict: Verdict,
+    ) -> Attempt {
+        let delays_children = self.destination.config.is_parent && sent.may_yet_be_refused;
+        Attempt {
+            delivery,
+            message,
+            started_at: Timestamp::now(),
+            duration: Duration::ZERO,
+            sent,
+            verdict,
+            hop: None,
+            delays_children: delays_children.then_some(WAIT_FOR_LATE_REFUSAL),
+        }
+    }
+
+    /// Has the destination's `onReply` script judge the reply, if it has one.
+    pub(super) async fn ask_script(
+        &self,
+        delivery: DeliveryId,
+        message: MessageId,
+        outgoing: &Outgoing,
+        sent: Sent,
+        number: Option<u32>,
+    ) -> Sent {
+        let settings = &self.destination.config.settings;
+        if settings.on_reply.is_none() {
+            return sent;
+        }
+        let judging = Judging {
+            engine: &self.engine,
+            queue: &self.destination.queue,
+            delivery,
+            message,
+            meta: &outgoing.meta,
+            mark: number.map(|_| &*self.mark),
+            patience: number.is_none().then_some(settings.timeout.0),
+        };
+        Box::pin(judging.judge(sent)).await
+    }
+
+    pub(super) fn batch_files(&self) -> Option<&dyn BatchFiles> {
+        self.destination.connector.as_ref()?.batch_files()
+    }
+
+    pub(super) fn report_stop(&self, state: QueueState) {
+        let queue = &self.destination.queue;
+        tracing::error!(
+            subject = %queue,
+            "the queue is {state}; see `pathways status`, then `pathways destination resume {queue}`"
+        );
     }
 
     /// Tells the destinations that go after this one that outcomes have been committed.
@@ -186,7 +230,7 @@ impl DeliverySender {
         }
     }
 
-    fn judge(&self, sent: &Sent, number: Option<u32>) -> Verdict {
+    pub(super) fn judge(&self, sent: &Sent, number: Option<u32>) -> Verdict {
         let destination = &self.destination.config.settings;
         if sent.ending.is_out_of_descriptors() && number.is_some() {
             return Verdict::RetryAfter(WAIT_FOR_DESCRIPTORS);
@@ -211,7 +255,7 @@ impl DeliverySender {
         refusals
     }
 
-    fn report(&self, attempt: &Attempt) {
+    pub(super) fn report(&self, attempt: &Attempt) {
         self.send_seconds.observe(attempt.duration.as_secs_f64());
         let (queue, log) = (&self.destination.queue, &self.engine.log);
         let (counter, kind, sequel) = match attempt.verdict {
@@ -237,7 +281,11 @@ impl DeliverySender {
 }
 
 /// A panic is an outcome like any other, so the other sends and the queue go on.
-async fn send(connector: &dyn Destination, outgoing: &Outgoing, timeout: Duration) -> Sent {
+pub(super) async fn send(
+    connector: &dyn Destination,
+    outgoing: &Outgoing,
+    timeout: Duration,
+) -> Sent {
     let sending = AssertUnwindSafe(async {
         panic_if_a_test_asks("send");
         connector.send_within(outgoing, timeout).await

@@ -195,7 +195,7 @@ fn load(
 }
 
 /// HL7 cannot be a FHIR batch, so the busiest queues skip this query.
-fn taken_entries(
+pub(super) fn taken_entries(
     transaction: &mut Transaction,
     ids: &[DeliveryId],
     outputs: &[Opened<Output>],

@@ -228,11 +228,7 @@ impl Worker {
         self.version = response.version;
         self.retry_at = response.retry_at;
         if let AdvanceResult::Stopped(state) = response.advanced {
-            let queue = &self.sender.destination.queue;
-            tracing::error!(
-                subject = %queue,
-                "the queue is {state}; see `pathways status`, then `pathways destination resume {queue}`"
-            );
+            self.sender.report_stop(state);
         }
         if response.advanced != AdvanceResult::Granted {
             // A stopped queue grants no step. A step that had nothing to record must not cause

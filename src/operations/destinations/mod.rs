@@ -19,6 +19,7 @@ use super::operator::{Operator, Refusal, RefusalKind};
 pub use backlog::{BacklogMove, MoveReport, MoveRequest};
 pub use connection_test::{TestResult, latest_test, test};
 use pathways_model::{QueueName, QueueState};
+use pathways_store::Transaction;
 pub use skip::{Skip, skip};
 
 /// What an operator can ask of a destination's state.
@@ -55,11 +56,15 @@ impl DestinationAction {
 }
 
 #[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct DestinationChange {
     pub channel: String,
     pub destination: String,
     pub state: QueueState,
     pub was: QueueState,
+    /// Present if the outputs that were gathered for a batch go now.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sends_batch: bool,
 }
 
 /// `seen` is the state that the operator was shown. The action is refused if that has changed.
@@ -76,7 +81,7 @@ pub fn change_state(
     }
     lookup::check_exists(operator, queue)?;
     let (audited_as, done) = action.audit_words();
-    let (was, state) = operator.store.write(|transaction| {
+    let (was, state, sends_batch) = operator.store.write(|transaction| {
         let was = transaction.interrupt_queue(queue)?.state;
         check_unchanged(queue, seen, was)?;
         let state = action.applied_to(was);
@@ -86,6 +91,8 @@ pub fn change_state(
         if state == Some(QueueState::Active) {
             transaction.retry_now(queue)?;
         }
+        let is_nudge = action == DestinationAction::Resume && was == QueueState::Active;
+        let sends_batch = is_nudge && send_gathered(transaction, queue)?;
         transaction.announce()?;
         let outcome = match state {
             None => "refused",
@@ -93,15 +100,31 @@ pub fn change_state(
             Some(_) => done,
         };
         let entry = operator.entry(audited_as, outcome).queue(queue);
+        let entry = entry.detail("sendsBatch", sends_batch.then_some(true));
         transaction.audit(entry.detail("was", was))?;
-        Ok((was, state))
+        Ok((was, state, sends_batch))
     })?;
     Ok(DestinationChange {
         channel: queue.channel.clone(),
         destination: queue.destination.clone(),
         state: state.ok_or_else(|| revoked(queue))?,
         was,
+        sends_batch,
     })
+}
+
+/// While a batch is due or is being retried, an operator means that one. What has gathered behind
+/// it then keeps its time.
+fn send_gathered(transaction: &mut Transaction, queue: &QueueName) -> Result<bool> {
+    let due = transaction.batch_plan(queue)?.and_then(|plan| plan.due);
+    let first = transaction.queue_head(queue, 1)?.pop();
+    if due
+        .zip(first)
+        .is_some_and(|(due, first)| first <= due.through)
+    {
+        return Ok(false);
+    }
+    transaction.ask_for_batch(queue)
 }
 
 fn check_unchanged(

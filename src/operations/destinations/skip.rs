@@ -8,6 +8,7 @@ use super::lookup;
 use crate::operations::operator::{Operator, RefusalKind};
 use pathways_model::{DeliveryId, Fault, MessageId, QueueName, QueueState, Stage};
 use pathways_store::Transaction;
+use pathways_store::deliveries::Delivery;
 
 const ACTION: &str = "destination-skip";
 const BATCH: usize = 200;
@@ -30,10 +31,9 @@ pub struct SkippedDelivery {
     pub message_id: MessageId,
 }
 
-/// With `only`, that delivery is skipped if it is at the head or blocked, and nothing else is.
-/// `seen` is the
-/// state that the operator was shown; the skip is refused if that has changed. `progress` is told
-/// how many are skipped, and of how many.
+/// With `only`, that delivery is skipped if it is at the head, is blocked or waits for a batch, and
+/// nothing else is. `seen` is the state that the operator was shown; the skip is refused if that has
+/// changed. `progress` is told how many are skipped, and of how many.
 pub fn skip(
     operator: &Operator,
     queue: &QueueName,
@@ -63,6 +63,11 @@ pub fn skip(
             ids.retain(|id| only.is_none_or(|only| only == *id));
             if ids.is_empty() {
                 ids = transaction.outside_queue_to_skip(queue, only, size)?;
+            }
+            if ids.is_empty() && transaction.batch_plan(queue)?.is_some() {
+                let named = transaction.deliveries_by_id(only.as_slice())?;
+                let waits = |it: &&Delivery| it.queue() == *queue && it.state.is_on_its_way();
+                ids.extend(named.iter().filter(waits).map(|it| it.id));
             }
             fail_deliveries(transaction, operator, queue, &ids)
         })?;

@@ -16,7 +16,7 @@ use super::revisions;
 pub use counted::Counted;
 pub use not_searched::NotSearched;
 use pathways_format::{CONTROL_ID, TYPE};
-use pathways_model::{MessageState, Private};
+use pathways_model::{BatchId, MessageState, Private};
 use pathways_store::audit::Entry;
 use pathways_store::messages::MessageFilter;
 pub use pathways_store::messages::Order;
@@ -36,6 +36,8 @@ pub struct Selection {
     pub until: Option<Timestamp>,
     /// The revision of the channel that processed it.
     pub revision: Option<String>,
+    /// The batch that carries one of its deliveries.
+    pub in_batch: Option<BatchId>,
     /// Index names or paths, each with its exact value.
     pub terms: Private<Vec<(String, String)>>,
     /// Text anywhere in the message as it was received.
@@ -82,6 +84,7 @@ impl Selection {
             (self.since).map(|time| format!("received since {}", Millis(time))),
             (self.until).map(|time| format!("received until {}", Millis(time))),
             (self.revision.as_ref()).map(|revision| format!("revision: {revision}")),
+            (self.in_batch).map(|batch| format!("in batch {batch}")),
             (self.contains.as_ref()).map(|text| format!("containing \"{}\"", text.0)),
         ];
         let values = (self.values()).map(|(name, value)| format!("where {name}={value}"));
@@ -98,6 +101,7 @@ impl Selection {
             .detail("since", self.since.map(Millis))
             .detail("until", self.until.map(Millis))
             .detail("revision", &self.revision)
+            .detail("inBatch", self.in_batch)
             .detail("where", (!values.is_empty()).then_some(values))
     }
 
@@ -133,6 +137,7 @@ impl Selection {
             revision: self.revision.as_deref().map(resolve).transpose()?,
             channel: self.channel.clone(),
             state: self.status,
+            batch: self.in_batch,
             since: self.since,
             until: self.until,
             ..MessageFilter::default()

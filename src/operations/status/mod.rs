@@ -15,7 +15,7 @@ use crate::config::{self, Channels, Faults, ProjectSettings};
 use pathways_model::{
     ChannelReport, ErrorSummary, MessageId, MessageState, NodeReport, QueueState, SourceState,
 };
-use pathways_store::Store;
+use pathways_store::{Millis, Store};
 use stored::Stored;
 
 pub use lookups::LookupStatus;
@@ -108,6 +108,18 @@ pub struct DestinationStatus {
     pub oldest_pending_seconds: Option<u64>,
     /// Why the delivery at the head is still there.
     pub last_error: Option<ErrorSummary>,
+    /// Left out unless the destination sends batches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch: Option<NextBatch>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NextBatch {
+    /// How many of the pending deliveries only wait for their batch, and so are no backlog.
+    pub gathered: u64,
+    /// When it goes at the latest. Null if that depends on an output that has yet to come.
+    pub due_at: Option<Millis>,
 }
 
 /// The status as a command sees it. Without an engine, the files say which channels there are.

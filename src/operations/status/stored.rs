@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use jiff::Timestamp;
 
-use super::{ChannelStatus, DestinationStatus, LastFailure, has_unfinished};
-use pathways_model::{ChannelReport, DeliveryState, QueueName, QueueState, SourceState};
+use super::{ChannelStatus, DestinationStatus, LastFailure, NextBatch, has_unfinished};
+use pathways_model::{BatchPlan, ChannelReport, DeliveryState, QueueName, QueueState, SourceState};
 use pathways_store::deliveries::Backlog;
 use pathways_store::failures::{Failure, FailureQueue, QueueFilter};
 use pathways_store::queues::QueueStatus;
-use pathways_store::{Counts, Transaction};
+use pathways_store::{Counts, Millis, Transaction};
 
 /// What the store knows of every channel, present or past. The default is an empty store.
 #[derive(Default)]
@@ -20,6 +20,7 @@ pub struct Stored {
     counts: Counts,
     queues: BTreeMap<QueueName, QueueStatus>,
     backlogs: BTreeMap<QueueName, Backlog>,
+    batch_plans: BTreeMap<QueueName, BatchPlan>,
     paused: BTreeSet<String>,
     last_failures: BTreeMap<String, LastFailure>,
 }
@@ -38,6 +39,7 @@ impl Stored {
             counts,
             queues: transaction.queue_statuses()?,
             backlogs,
+            batch_plans: transaction.batch_plans()?,
             paused: transaction.paused_channels()?,
             last_failures: last_failures(transaction)?,
         })
@@ -94,7 +96,13 @@ impl Stored {
         let backlog = self.backlogs.get(queue).cloned().unwrap_or_default();
         let age = |at| self.read_at.duration_since(at).as_secs().max(0) as u64;
         let status = self.queues.get(queue).cloned().unwrap_or_default();
+        let plan = self.batch_plans.get(queue).filter(|_| index.is_some());
+        let batch = plan.map(|plan| NextBatch {
+            gathered: u64::from(backlog.awaits_batch) * count(DeliveryState::Pending),
+            due_at: plan.due_at.map(Millis),
+        });
         DestinationStatus {
+            batch,
             index,
             name: queue.destination.clone(),
             state: status.state,

@@ -13,7 +13,7 @@ use crate::operations::messages::{self, MessagePage, Search, ShownMessage};
 use crate::operations::operator::Operator;
 use crate::operations::page::DEFAULT_PAGE;
 use crate::operations::replay::{self, MessageResult, Request, Revisions, Targets};
-use pathways_model::{MessageId, MessageState, Scope};
+use pathways_model::{BatchId, MessageId, MessageState, Scope};
 
 const MAX_IDS: usize = 1000;
 /// A scan answers after so long with what it has, so that its caller can show progress, or stop.
@@ -31,6 +31,9 @@ pub struct MessageQuery {
     until: Option<Moment>,
     /// The revision of their channel that processed them.
     revision: Option<String>,
+    /// The id of the batch that carries them.
+    #[serde(rename = "inBatch")]
+    in_batch: Option<BatchId>,
     /// Such as `ADT` or `ADT^A08`.
     #[serde(rename = "type")]
     kind: Option<String>,
@@ -107,6 +110,7 @@ pub async fn list_messages(
         since: query.since,
         until: query.until,
         revision: query.revision,
+        in_batch: query.in_batch,
         kind: query.kind,
         ..SelectionBody::default()
     };

@@ -16,7 +16,7 @@ use super::extract::{Body, Moment, from_object, within};
 use super::guard::Authorized;
 use crate::operations::selection::Selection;
 use pathways_format::TYPE;
-use pathways_model::{MessageState, Private, Scope};
+use pathways_model::{BatchId, MessageState, Private, Scope};
 
 const MAX_TERMS: usize = 20;
 
@@ -30,6 +30,8 @@ pub struct SelectionBody {
     pub until: Option<Moment>,
     /// The revision of their channel that processed them.
     pub revision: Option<String>,
+    /// The id of the batch that carries them.
+    pub in_batch: Option<BatchId>,
     /// Names in the channel's `index`, or paths, each with the exact value to find. A path needs
     /// the scope content:read.
     #[serde(default, rename = "where")]
@@ -52,6 +54,7 @@ impl SelectionBody {
             since: self.since.map(|moment| moment.0),
             until: self.until.map(|moment| moment.0),
             revision: self.revision,
+            in_batch: self.in_batch,
             terms: Private(self.terms.into_iter().collect()),
             contains: self.contains.map(Private),
             kind: self.kind.map(Private),

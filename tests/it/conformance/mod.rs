@@ -5,7 +5,7 @@ mod destination;
 mod fixture;
 mod fixtures;
 mod lookup;
-mod proxy;
+pub mod proxy;
 mod site;
 mod source;
 

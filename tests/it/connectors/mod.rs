@@ -14,7 +14,7 @@ mod respond;
 mod sftp;
 mod sftp_habits;
 mod sftp_known_hosts;
-mod sftp_mailbox;
+pub mod sftp_mailbox;
 pub mod ssh_servers;
 mod timer;
 

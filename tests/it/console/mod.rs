@@ -1,6 +1,7 @@
 //! The console, in headless Chromium. A browser is slow to start, so each test tells a whole story.
 
 mod access;
+mod batches;
 mod browser;
 mod content;
 mod correction;

@@ -1,6 +1,7 @@
 //! The running engine: queues, lanes, hops, reloading, stopping, keys and health.
 
 mod answers;
+mod batches;
 mod broken;
 mod health;
 mod hops;

@@ -12,8 +12,8 @@ use super::local::{self, Local};
 use super::settings::{DestinationSettings, MOVES_INTO_ITSELF, SourceSettings, plain};
 use super::source::local_source;
 use crate::{
-    ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Source, SourceConnector,
-    WatchedDirectory,
+    Batching, ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Source,
+    SourceConnector, WatchedDirectory,
 };
 use pathways_format::Charset;
 use pathways_model::Format;
@@ -71,6 +71,10 @@ impl DestinationConnector for DestinationSettings {
 
     fn open(&self, _: Duration) -> anyhow::Result<Option<Box<dyn Destination>>> {
         destination(Local, self).map(Some)
+    }
+
+    fn batching(&self) -> Option<Batching> {
+        Some(self.file_batching())
     }
 
     fn local_directory(&self) -> Option<&Path> {

@@ -12,12 +12,12 @@ use super::settings::{DestinationSettings, OnExists};
 use super::writer::{Failure, Output, Writer};
 use super::{directory, name};
 use crate::network::Unreachable;
-use crate::{Destination, Outgoing, Shortage, encoded};
+use crate::{BatchFiles, Destination, Outgoing, Shortage, encoded};
 use pathways_format::Template;
 use pathways_model::{Ending, Fault, OUT_OF_DESCRIPTORS, Sent};
 
 /// Lets a file system's own timeout, which names the step that hung, come first.
-const GRACE: Duration = Duration::from_millis(100);
+pub(super) const GRACE: Duration = Duration::from_millis(100);
 /// Only outputs of one message compete for a suffix.
 const MAX_SUFFIXES: usize = 10_000;
 
@@ -34,8 +34,8 @@ pub fn destination(
     }))
 }
 
-struct FileDestination<F> {
-    writer: Writer<F>,
+pub(super) struct FileDestination<F> {
+    pub writer: Writer<F>,
     directory: Template,
     /// The directory for operators. It is not filled in, for values are content.
     place: String,
@@ -49,9 +49,10 @@ impl<F: FileSystem> FileDestination<F> {
         written.map_err(|failure| self.ending(failure))
     }
 
-    fn output<'a>(&self, outgoing: &'a Outgoing) -> Result<Output<'a>, Ending> {
+    pub fn output<'a>(&self, outgoing: &'a Outgoing) -> Result<Output<'a>, Ending> {
         let unfilled = |fault: Fault| Ending::unsendable("template", fault.reason());
-        let payload = encoded(&outgoing.payload, self.settings.charset)?;
+        let charset = self.settings.charset.filter(|_| outgoing.batch.is_none());
+        let payload = encoded(&outgoing.payload, charset)?;
         Ok(Output {
             outgoing,
             directory: directory::of(&self.directory, outgoing).map_err(unfilled)?,
@@ -64,7 +65,7 @@ impl<F: FileSystem> FileDestination<F> {
         })
     }
 
-    fn ending(&self, failure: Failure) -> Ending {
+    pub fn ending(&self, failure: Failure) -> Ending {
         match failure {
             Failure::NameTaken => Ending::unsendable(
                 "file-exists",
@@ -112,6 +113,10 @@ impl<F: FileSystem> Destination for FileDestination<F> {
     async fn send(&self, outgoing: &Outgoing, deadline: Instant) -> Sent {
         let failure = self.deliver(outgoing, deadline).await.err();
         failure.unwrap_or(Ending::Done).into()
+    }
+
+    fn batch_files(&self) -> Option<&dyn BatchFiles> {
+        Some(self)
     }
 
     async fn test(&self, deadline: Instant) -> Sent {

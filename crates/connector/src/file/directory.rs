@@ -21,7 +21,10 @@ pub fn of(template: &Template, outgoing: &Outgoing) -> Result<PathBuf, Fault> {
     let is_value = |piece: &&Piece| !matches!(piece, Piece::Literal(_));
     let mut placeholders = template.pieces().iter().filter(is_value);
     let filled = template.fill(&outgoing.values(), |value| match placeholders.next() {
-        Some(Piece::ReceivedAt) => day(outgoing.received_at),
+        Some(Piece::ReceivedAt) => match outgoing.batch {
+            Some(batch) => batch.date(),
+            None => day(outgoing.received_at),
+        },
         _ => name::of_folder(value),
     });
     filled.map(PathBuf::from)

@@ -39,6 +39,9 @@ pub trait FileSystem: Send + Sync + 'static {
     /// A file that has been read. If it is dropped and not closed, a server sees a broken transfer.
     type Open: Send + Sync;
 
+    /// A file that is written in pieces. If it is dropped, a server sees a broken transfer.
+    type Writing: Send + Sync;
+
     /// Where a directory is, for operators.
     fn locate(&self, directory: &Path) -> String;
 
@@ -64,6 +67,22 @@ pub trait FileSystem: Send + Sync + 'static {
         mode: u32,
         existing: Existing,
     ) -> impl Future<Output = io::Result<()>> + Send;
+
+    /// Begins a file, in place of any that has the name.
+    fn create(
+        &self,
+        path: &Path,
+        mode: u32,
+    ) -> impl Future<Output = io::Result<Self::Writing>> + Send;
+
+    fn append(
+        &self,
+        file: &mut Self::Writing,
+        bytes: &[u8],
+    ) -> impl Future<Output = io::Result<()>> + Send;
+
+    /// Syncs and closes it.
+    fn finish(&self, file: Self::Writing) -> impl Future<Output = io::Result<()>> + Send;
 
     /// Renames in one step, to a name that nothing else can have.
     fn rename(&self, from: &Path, to: &Path) -> impl Future<Output = io::Result<()>> + Send;

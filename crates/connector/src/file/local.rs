@@ -8,6 +8,7 @@ use std::path::Path;
 use bytes::Bytes;
 use nix::fcntl::OFlag;
 use tempfile::TempPath;
+use tokio::io::AsyncWriteExt;
 
 use super::file_system::{Entry, Existing, FileSystem, Stamp};
 use pathways_model::Panicked;
@@ -18,6 +19,7 @@ impl FileSystem for Local {
     const IS_REMOTE: bool = false;
 
     type Open = ();
+    type Writing = tokio::fs::File;
 
     fn locate(&self, directory: &Path) -> String {
         directory.display().to_string()
@@ -45,6 +47,21 @@ impl FileSystem for Local {
         existing: Existing,
     ) -> io::Result<()> {
         blocking(path, move |path| write(path, &content, mode, existing)).await
+    }
+
+    async fn create(&self, path: &Path, mode: u32) -> io::Result<Self::Writing> {
+        let file = blocking(path, move |path| create(path, mode, Existing::Replace));
+        Ok(file.await?.into())
+    }
+
+    async fn append(&self, file: &mut Self::Writing, bytes: &[u8]) -> io::Result<()> {
+        file.write_all(bytes).await
+    }
+
+    async fn finish(&self, mut file: Self::Writing) -> io::Result<()> {
+        // Only this reports an error of the last write.
+        file.flush().await?;
+        file.sync_all().await
     }
 
     async fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
@@ -119,16 +136,20 @@ fn read(path: &Path, limit: u64) -> io::Result<Bytes> {
     Ok(content.into())
 }
 
-fn write(path: &Path, content: &[u8], mode: u32, existing: Existing) -> io::Result<()> {
+fn create(path: &Path, mode: u32, existing: Existing) -> io::Result<File> {
     let mut options = OpenOptions::new();
     options.write(true).create_new(true).mode(mode);
-    let mut file = match options.open(path) {
+    match options.open(path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists && existing == Existing::Replace => {
             fs::remove_file(path)?;
-            options.open(path)?
+            options.open(path)
         }
-        opened => opened?,
-    };
+        opened => opened,
+    }
+}
+
+fn write(path: &Path, content: &[u8], mode: u32, existing: Existing) -> io::Result<()> {
+    let mut file = create(path, mode, existing)?;
     let written = file.write_all(content).and_then(|()| file.sync_all());
     if written.is_err() {
         // The first error is the one that says what is wrong.

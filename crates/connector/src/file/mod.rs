@@ -1,6 +1,7 @@
 //! Files in a directory, in and out. The source and the destination work on any [`FileSystem`]:
 //! `type: file` gives them this machine's, and connectors such as `sftp` give them a server's.
 
+mod batch;
 mod claim;
 mod connector;
 mod destination;

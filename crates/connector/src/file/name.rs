@@ -31,12 +31,19 @@ pub fn check(template: &Template) -> Option<&'static str> {
 pub fn of(template: Option<&Template>, outgoing: &Outgoing) -> Result<String, Fault> {
     let Some(template) = template else {
         // Padded, so that the names sort as the messages came.
-        let (message, event) = (outgoing.message_id.0, as_text(&outgoing.event_id.0));
-        let extension = properties(outgoing.payload.format).extension;
-        return Ok(format!("{message:010}-{event}.{extension}"));
+        let (number, event) = (number_of(outgoing), as_text(&outgoing.event_id.0));
+        let of_one = properties(outgoing.payload.format).extension;
+        let extension = outgoing.batch.map_or(of_one, |batch| batch.extension);
+        return Ok(format!("{number:010}-{event}.{extension}"));
     };
     let name = template.fill(&outgoing.values(), as_text)?;
     Ok(shortened(visible(name)))
+}
+
+/// The id of its batch, or else of its message.
+fn number_of(outgoing: &Outgoing) -> i64 {
+    let batch = outgoing.batch.map(|batch| batch.id.0);
+    batch.unwrap_or(outgoing.message_id.0)
 }
 
 /// Keeps a name from being hidden, or read as an option by a script.
@@ -64,12 +71,20 @@ pub fn temporary(outgoing: &Outgoing) -> String {
     format!(".pathways.{}.tmp", as_text(&outgoing.event_id.0))
 }
 
+/// As `temporary`, for a file that no other attempt may touch.
+pub fn temporary_of_attempt(outgoing: &Outgoing, random: u32) -> String {
+    format!(
+        ".pathways.{}.{random:08x}.tmp",
+        as_text(&outgoing.event_id.0)
+    )
+}
+
 /// The name, and then others for when it is taken. They are the same at every attempt.
 pub fn choices(name: &str, outgoing: &Outgoing) -> impl Iterator<Item = OsString> {
-    let message = outgoing.message_id;
+    let number = number_of(outgoing);
     let suffixed = (1..).map(move |count: u32| match count {
-        1 => with_suffix(name.as_ref(), &message.to_string()),
-        _ => with_suffix(name.as_ref(), &format!("{message}-{count}")),
+        1 => with_suffix(name.as_ref(), &number.to_string()),
+        _ => with_suffix(name.as_ref(), &format!("{number}-{count}")),
     });
     std::iter::once(name.into()).chain(suffixed)
 }

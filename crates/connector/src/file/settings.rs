@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::pattern::Pattern;
 use super::{directory, name};
 use crate::schedule::{Schedule, check_timing};
-use crate::{ChannelFacts, Findings};
+use crate::{Batching, ChannelFacts, Findings};
 use pathways_format::{Charset, Template};
 use pathways_model::{ContentPolicy, Format, Size, Span};
 
@@ -76,7 +76,7 @@ fn default_timeout() -> Span {
     Span::seconds(30)
 }
 
-/// Writes each output to a file of its own.
+/// Writes each output, or each batch, to a file of its own.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "FileDestination")]
@@ -86,6 +86,7 @@ pub struct DestinationSettings {
     /// It may hold the placeholders of `fileName`; here `{receivedAt}` is the day.
     pub directory: PathBuf,
     /// A template with `{messageId}`, `{eventId}`, `{receivedAt}`, `{meta.NAME}` and `{PATH}`.
+    /// With `batch`, it has `{batchId}` and `{batchDate}` in place of the last two.
     /// By default a file is named by both ids and its format.
     pub file_name: Option<Template>,
     /// What to do when another file with other bytes has the name. `suffix` by default.
@@ -248,6 +249,18 @@ impl DestinationSettings {
     /// Whether `directory` or `fileName` holds a path into a message.
     pub(crate) fn has_paths(&self) -> bool {
         self.templates().any(|(_, template)| template.has_paths())
+    }
+
+    pub(crate) fn file_batching(&self) -> Batching {
+        let mut placeholders = Vec::new();
+        for (key, template) in self.templates() {
+            placeholders.extend(template.names().map(|name| (key, name)));
+        }
+        Batching {
+            is_request: false,
+            charset: self.charset,
+            placeholders,
+        }
     }
 
     /// The templates of a file's path, each with its key.

@@ -31,7 +31,7 @@ pub struct Output<'a> {
 }
 
 impl Output<'_> {
-    fn paths(&self) -> impl Iterator<Item = PathBuf> + Send {
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> + Send {
         let names = name::choices(&self.name, self.outgoing).take(1 + self.suffixes);
         names.map(|name| self.directory.join(name))
     }
@@ -49,7 +49,7 @@ pub enum Failure {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Method {
+pub enum Method {
     /// Under a temporary name, and then renamed.
     Staged,
     /// Under its own name from the start.
@@ -65,7 +65,7 @@ enum Occupant {
 }
 
 pub struct Writer<F> {
-    file_system: F,
+    pub file_system: F,
     readers: Readers,
     /// Unknown for a server until something has been written to it.
     method: Mutex<Option<Method>>,
@@ -87,11 +87,7 @@ impl<F: FileSystem> Writer<F> {
     }
 
     pub async fn write(&self, output: &Output<'_>, deadline: Instant) -> Result<(), Failure> {
-        let known = *self.method.lock();
-        let method = match known {
-            Some(method) => method,
-            None => (before(deadline, self.find_method(output)).await).map_err(Failure::Unsent)?,
-        };
+        let method = (before(deadline, self.method(output)).await).map_err(Failure::Unsent)?;
         match method {
             Method::Staged => self.write_staged(output, deadline).await?,
             Method::Direct => self.write_directly(output, deadline).await?,
@@ -110,6 +106,14 @@ impl<F: FileSystem> Writer<F> {
             self.remove_if_there(&path).await
         };
         before(deadline, work).await
+    }
+
+    pub async fn method(&self, output: &Output<'_>) -> io::Result<Method> {
+        let known = *self.method.lock();
+        match known {
+            Some(method) => Ok(method),
+            None => self.find_method(output).await,
+        }
     }
 
     /// Tries a rename on an empty file, so that no output is collected under a temporary name.
@@ -185,12 +189,16 @@ impl<F: FileSystem> Writer<F> {
         if !(F::IS_REMOTE && is_gone) {
             return Err(error);
         }
+        self.note_early_collection();
+        Ok(())
+    }
+
+    pub fn note_early_collection(&self) {
         *self.method.lock() = Some(Method::Direct);
         tracing::warn!(
             "a server collected an output under its temporary name, .pathways.*.tmp; check that \
              the receiver took it. Later outputs are written under their own names"
         );
-        Ok(())
     }
 
     async fn write_directly(&self, output: &Output<'_>, deadline: Instant) -> Result<(), Failure> {
@@ -265,23 +273,32 @@ impl<F: FileSystem> Writer<F> {
     }
 
     /// Writes a file, and makes its directory if that is missing.
-    async fn put(&self, path: &Path, content: Bytes, existing: Existing) -> io::Result<()> {
-        let mode = self.readers.file_mode();
-        let write = || {
-            self.file_system
-                .write(path, content.clone(), mode, existing)
-        };
-        match (write().await, path.parent()) {
-            (Err(error), Some(directory)) if error.kind() == ErrorKind::NotFound => {
-                let mode = self.readers.directory_mode();
-                self.file_system.make(directory, mode).await?;
-                write().await
-            }
-            (written, _) => written,
-        }
+    pub async fn put(&self, path: &Path, content: Bytes, existing: Existing) -> io::Result<()> {
+        let (file_system, mode) = (&self.file_system, self.readers.file_mode());
+        let write = || file_system.write(path, content.clone(), mode, existing);
+        self.in_its_directory(path, write).await
     }
 
-    async fn remove_if_there(&self, path: &Path) -> io::Result<()> {
+    /// Begins a file in place of any that has the name, and makes its directory if that is missing.
+    pub async fn create(&self, path: &Path) -> io::Result<F::Writing> {
+        let create = || self.file_system.create(path, self.readers.file_mode());
+        self.in_its_directory(path, create).await
+    }
+
+    async fn in_its_directory<T, R>(&self, path: &Path, write: impl Fn() -> R) -> io::Result<T>
+    where
+        R: Future<Output = io::Result<T>>,
+    {
+        let directory = match (write().await, path.parent()) {
+            (Err(error), Some(directory)) if error.kind() == ErrorKind::NotFound => directory,
+            (written, _) => return written,
+        };
+        let mode = self.readers.directory_mode();
+        self.file_system.make(directory, mode).await?;
+        write().await
+    }
+
+    pub async fn remove_if_there(&self, path: &Path) -> io::Result<()> {
         match self.file_system.remove(path).await {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             removed => removed,
@@ -307,7 +324,10 @@ fn is_fault_of_storage(error: &io::Error) -> bool {
     matches!(errno, Some(Errno::EIO | Errno::ENOMEM | Errno::ESTALE))
 }
 
-async fn before<T>(deadline: Instant, work: impl Future<Output = io::Result<T>>) -> io::Result<T> {
+pub async fn before<T>(
+    deadline: Instant,
+    work: impl Future<Output = io::Result<T>>,
+) -> io::Result<T> {
     let ended = timeout_at(deadline, work).await;
     ended.unwrap_or_else(|_| Err(ErrorKind::TimedOut.into()))
 }

@@ -10,10 +10,11 @@ use tokio::time::Instant;
 
 use super::client::{Batch, Client, Target};
 use crate::{
-    Destination, DestinationConnector, Endpoint, Findings, Outgoing, Replies, off_the_workers,
+    Batching, Destination, DestinationConnector, Endpoint, Findings, Outgoing, Replies,
+    off_the_workers,
 };
-use pathways_format::Charset;
-use pathways_model::{Ending, Format, Sent};
+use pathways_format::{Charset, Template};
+use pathways_model::{Ending, Format, Payload, Sent};
 
 /// Sends each output as the body of a request.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -74,6 +75,20 @@ impl DestinationConnector for DestinationSettings {
     fn replies(&self) -> Replies {
         Replies::Http
     }
+
+    fn batching(&self) -> Option<Batching> {
+        let Target { url, headers, .. } = &self.target;
+        let in_url = url.templates().flat_map(Template::names);
+        let in_headers = headers.templates().flat_map(Template::names);
+        let placeholders = in_url.map(|name| ("url", name));
+        let placeholders = placeholders.chain(in_headers.map(|name| ("headers", name)));
+        let has_body = !matches!(self.method, Method::Get | Method::Delete);
+        has_body.then(|| Batching {
+            is_request: true,
+            charset: self.charset,
+            placeholders: placeholders.collect(),
+        })
+    }
 }
 
 struct Http(Client);
@@ -112,5 +127,20 @@ impl Destination for Http {
     async fn test(&self, deadline: Instant) -> Sent {
         let probed = self.0.probe(deadline).await;
         probed.err().unwrap_or(Ending::Done).into()
+    }
+
+    fn untaken(&self, outgoing: &Outgoing) -> Payload {
+        let mut payload = outgoing.payload.clone();
+        if !outgoing.taken.is_empty()
+            && let Some(rest) = Batch::without(&payload.content, &outgoing.taken)
+        {
+            payload.content = rest.content;
+        }
+        payload
+    }
+
+    fn judge_part(&self, member: &Outgoing, part: Sent) -> Sent {
+        let batch = Batch::without(&member.payload.content, &member.taken);
+        Client::judge_part(&member.payload, batch.as_ref(), part)
     }
 }

@@ -119,7 +119,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    fn next_after(&self, time: Timestamp) -> Option<Timestamp> {
+    pub fn zone(&self) -> TimeZone {
+        self.time_zone.0.clone()
+    }
+
+    /// `None` if no time is left.
+    pub fn next_after(&self, time: Timestamp) -> Option<Timestamp> {
         let local = time.to_zoned_datetime(self.time_zone.0.clone());
         let next = self.cron.times.find_next_occurrence(&local, false).ok()?;
         Some(next.timestamp())

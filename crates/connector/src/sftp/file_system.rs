@@ -69,6 +69,29 @@ impl SftpFileSystem {
         answer
     }
 
+    async fn begin(&self, path: &Path, mode: u32, existing: Existing) -> io::Result<Transfer> {
+        let flags = OpenFlags::CREATE
+            | OpenFlags::WRITE
+            | match existing {
+                Existing::Replace => OpenFlags::TRUNCATE,
+                Existing::Keep => OpenFlags::EXCLUDE,
+            };
+        self.request(async |it| {
+            let opening = (it.sftp).open_with_flags_and_attributes(text(path), flags, with(mode));
+            let file = opening.await?;
+            Ok(Transfer::new(file, it))
+        })
+        .await
+    }
+
+    /// A transfer that fails is dropped, which leaves the next request a new session.
+    fn failure_of_transfer(&self, error: io::Error) -> io::Error {
+        match of_transfer(error) {
+            Error::Status(status) => refusal(status.status_code),
+            error => self.lost(&error),
+        }
+    }
+
     /// For a mailbox that tells of its files only in listings.
     async fn listed_stamp(&self, path: &Path) -> io::Result<Stamp> {
         let entries = self.list(path.parent().ok_or(ErrorKind::NotFound)?).await?;
@@ -103,8 +126,7 @@ impl Transfer {
         Self { file, session }
     }
 
-    async fn write(mut self, content: &[u8]) -> io::Result<()> {
-        self.file.write_all(content).await?;
+    async fn finish(mut self) -> io::Result<()> {
         // This syncs the file, where the server has the extension for that.
         self.file.flush().await?;
         self.close().await
@@ -130,6 +152,7 @@ impl FileSystem for SftpFileSystem {
     const IS_REMOTE: bool = true;
 
     type Open = Transfer;
+    type Writing = Transfer;
 
     fn locate(&self, directory: &Path) -> String {
         format!("{} on {}", directory.display(), self.login.address)
@@ -192,30 +215,40 @@ impl FileSystem for SftpFileSystem {
         mode: u32,
         existing: Existing,
     ) -> io::Result<()> {
-        let flags = OpenFlags::CREATE
-            | OpenFlags::WRITE
-            | match existing {
-                Existing::Replace => OpenFlags::TRUNCATE,
-                Existing::Keep => OpenFlags::EXCLUDE,
-            };
-        let mut is_begun = false;
-        let written = self.request(async |it| {
-            let opening = (it.sftp).open_with_flags_and_attributes(text(path), flags, with(mode));
-            let file = opening.await?;
-            is_begun = true;
-            Transfer::new(file, it)
-                .write(&content)
-                .await
-                .map_err(of_transfer)
-        });
+        let mut file = self.begin(path, mode, existing).await?;
+        let written = async move {
+            self.append(&mut file, &content).await?;
+            self.finish(file).await
+        };
         let written = written.await;
-        if is_begun
-            && (written.as_ref()).is_err_and(|error| error.kind() != ErrorKind::NotConnected)
-        {
+        if (written.as_ref()).is_err_and(|error| error.kind() != ErrorKind::NotConnected) {
             // The first error is the one that says what is wrong.
             let _ = self.remove(path).await;
         }
         written
+    }
+
+    async fn create(&self, path: &Path, mode: u32) -> io::Result<Transfer> {
+        self.begin(path, mode, Existing::Replace).await
+    }
+
+    async fn append(&self, transfer: &mut Transfer, bytes: &[u8]) -> io::Result<()> {
+        let written = transfer.file.write_all(bytes).await;
+        written.map_err(|error| self.failure_of_transfer(error))
+    }
+
+    async fn finish(&self, transfer: Transfer) -> io::Result<()> {
+        let session = transfer.session.clone();
+        // A close that breaks or is given up must leave the next request a new session too.
+        let abort = scopeguard::guard(session, |session| {
+            if let Some(session) = session {
+                session.is_aborted.store(true, Ordering::Relaxed);
+            }
+        });
+        let finished = transfer.finish().await;
+        finished.map_err(|error| self.failure_of_transfer(error))?;
+        ScopeGuard::into_inner(abort);
+        Ok(())
     }
 
     async fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {

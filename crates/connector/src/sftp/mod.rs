@@ -18,8 +18,8 @@ use self::known_hosts::KnownHosts;
 use self::login::Login;
 use crate::network::Address;
 use crate::{
-    ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Source, SourceConnector,
-    file,
+    Batching, ChannelFacts, Destination, DestinationConnector, Endpoint, Findings, Source,
+    SourceConnector, file,
 };
 use pathways_format::Charset;
 use pathways_model::{Format, Secret};
@@ -94,6 +94,10 @@ impl DestinationConnector for Settings<file::DestinationSettings> {
 
     fn reads_received(&self) -> bool {
         self.shared.has_paths()
+    }
+
+    fn batching(&self) -> Option<Batching> {
+        Some(self.shared.file_batching())
     }
 
     fn open(&self, timeout: Duration) -> anyhow::Result<Option<Box<dyn Destination>>> {

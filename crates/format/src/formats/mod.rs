@@ -5,6 +5,7 @@ mod binary;
 pub mod csv;
 mod encoding;
 pub mod hl7;
+mod join;
 pub(crate) mod json;
 mod plain_text;
 mod syntax;
@@ -15,6 +16,8 @@ use strum::VariantArray;
 pub use acknowledgements::{Acknowledge, Acknowledgements, Outcome, Sent, Verdict};
 pub(crate) use encoding::encoded;
 pub use encoding::from_text;
+pub use join::{Fit, JoinSettings};
+pub(crate) use join::{Join, cannot_batch, unencodable_in};
 pub(crate) use syntax::Syntax;
 pub use syntax::{CONTROL_ID, Parsed, Properties, ScriptClass, TYPE};
 

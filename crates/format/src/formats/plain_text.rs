@@ -1,6 +1,7 @@
 //! Plain text. It may turn out to be in another format, as a batch that a script has put together
 //! is, and is then redacted and converted by that format's rules.
 
+use super::join::{Fit, Join, JoinSettings, text_of};
 use super::syntax::{Declaration, Input, Parsed, Properties, Syntax};
 use super::{Body, all, syntax_of};
 use crate::text::without_bom;
@@ -26,6 +27,10 @@ impl Syntax for PlainText {
 
     fn read(&self, input: &Input) -> Result<Box<dyn Parsed>, Fault> {
         Ok(Box::new(Text(without_bom(&input.text).to_owned())))
+    }
+
+    fn join(&self, settings: &JoinSettings) -> Option<Box<dyn Join>> {
+        Some(Box::new(Lines(settings.clone())))
     }
 
     fn redact(&self, input: &Input, paths: &[Path]) -> Result<(String, Charset), Fault> {
@@ -59,6 +64,27 @@ impl Declaration for PlainText {
 
     fn corrected(&self, text: &str, charset: Charset) -> Option<String> {
         format_within(text)?.declaration().corrected(text, charset)
+    }
+}
+
+/// A batch in which each output starts on a line of its own.
+struct Lines(JoinSettings);
+
+impl Join for Lines {
+    fn admit(&mut self, output: &Payload) -> Result<Fit, Fault> {
+        self.piece(0, output).map(|_| Fit::Joined)
+    }
+
+    fn piece(&self, _: usize, output: &Payload) -> Result<Vec<u8>, Fault> {
+        let mut text = text_of(output)?.into_owned();
+        if !text.ends_with(['\r', '\n']) {
+            text.push('\n');
+        }
+        self.0.encode(text)
+    }
+
+    fn charset(&self) -> Option<Charset> {
+        Some(self.0.text_charset())
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::acknowledgements::Acknowledgements;
+use super::join::{Join, JoinSettings};
 use super::{Body, Reading};
 use crate::charset::Declared;
 use crate::part::Parts;
@@ -120,6 +121,11 @@ pub(crate) trait Syntax {
     /// Parts a file or a body into its messages. A fault refuses the whole.
     fn split(&self, whole: &Payload, _: &Reading, parts: &mut Parts) -> Result<(), Fault> {
         parts.push(whole.clone().into())
+    }
+
+    /// An empty batch. `None` if one file cannot hold several of its messages.
+    fn join(&self, _: &JoinSettings) -> Option<Box<dyn Join>> {
+        None
     }
 
     /// Whether a path is in this format's notation and, if not, what such a path looks like.

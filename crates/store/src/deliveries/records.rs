@@ -5,13 +5,14 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::Transaction;
+use crate::batches::BatchSummary;
 use crate::messages::FEW;
 use crate::sql::{
     Columns, Conditions, FromRow, FromValue, Value, each_id, from_row, params, select,
 };
 use crate::time::Millis;
 use pathways_model::{
-    DeliveryId, DeliveryState, ErrorSummary, EventId, MessageId, QueueName, WaitsFor,
+    BatchId, DeliveryId, DeliveryState, ErrorSummary, EventId, MessageId, QueueName, WaitsFor,
 };
 
 /// A delivery may have arrived twice once an attempt that may have acted is followed by another.
@@ -20,7 +21,7 @@ const SELECT: &str = "
         next_attempt_at, CASE WHEN state = 'delivered' THEN finished_at END, finished_at, attempts,
         CASE WHEN ambiguous = 1 AND (finished_at IS NULL OR EXISTS (SELECT 1 FROM attempts a
             WHERE a.delivery_id = d.id AND a.number < d.attempts AND a.may_have_acted = 1))
-        THEN 1 ELSE 0 END, error, waits_for
+        THEN 1 ELSE 0 END, error, waits_for, batch_id
     FROM deliveries d";
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -46,6 +47,9 @@ pub struct Delivery {
     /// The destinations that must take the message before this delivery is sent.
     #[schema(value_type = Vec<String>)]
     pub after: Parents,
+    /// Left out unless it is, or was, in a batch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch: Option<BatchSummary>,
     /// Its latest attempts, oldest first.
     pub history: Vec<AttemptRecord>,
 }
@@ -68,7 +72,7 @@ impl Delivery {
 
 from_row! { Delivery:
     id event_id message_id channel destination state superseded bytes queued_at next_attempt_at
-    delivered_at finished_at attempts possible_duplicate last_error after; history
+    delivered_at finished_at attempts possible_duplicate last_error after; batch history
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -122,13 +126,26 @@ impl Transaction<'_> {
     /// All of a message's deliveries, oldest first, without their histories.
     pub fn deliveries_of_message(&mut self, id: MessageId) -> Result<Vec<Delivery>> {
         let sql = format!("{SELECT} WHERE message_id = $1 ORDER BY id");
-        self.query(&sql, params![id])
+        let rows = self.query(&sql, params![id])?;
+        self.with_batches(rows)
     }
 
     /// Those that exist, in the order given, without their histories.
     pub fn deliveries_by_id(&mut self, ids: &[DeliveryId]) -> Result<Vec<Delivery>> {
         let select = select!([id], "{SELECT} WHERE id = {id}");
-        self.query_all(select, each_id(ids))
+        let rows = self.query_all(select, each_id(ids))?;
+        self.with_batches(rows)
+    }
+
+    fn with_batches(&mut self, rows: Vec<(Delivery, Option<BatchId>)>) -> Result<Vec<Delivery>> {
+        let mut ids = Vec::from_iter(rows.iter().filter_map(|(_, batch)| *batch));
+        ids.dedup();
+        let batches = self.batch_summaries(&ids)?;
+        let complete = |(delivery, id): (Delivery, Option<BatchId>)| Delivery {
+            batch: batches.iter().find(|it| Some(it.id) == id).cloned(),
+            ..delivery
+        };
+        Ok(rows.into_iter().map(complete).collect())
     }
 
     /// Gives each delivery its latest `most` attempts.

@@ -74,6 +74,7 @@ impl Transaction<'_> {
         self.release_keys_of_refused(ids)?;
         self.erase_content(ids)?;
         self.erase_terms(ids)?;
+        let batches = self.batches_of_messages(ids)?;
         for statement in [
             "DELETE FROM attempts
              WHERE delivery_id IN (SELECT id FROM deliveries WHERE message_id = $1)",
@@ -82,7 +83,7 @@ impl Transaction<'_> {
         ] {
             self.execute_each(statement, each_id(ids))?;
         }
-        Ok(())
+        self.forget_batches(batches)
     }
 
     fn erase_content(&mut self, ids: &[MessageId]) -> Result<()> {

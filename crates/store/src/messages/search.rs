@@ -9,7 +9,7 @@ use super::terms::bucket_of;
 use crate::Transaction;
 use crate::revisions::pattern;
 use crate::sql::{Conditions, params, select};
-use pathways_model::{ConfigRevision, MessageId, MessageState, Private};
+use pathways_model::{BatchId, ConfigRevision, MessageId, MessageState, Private};
 
 /// A limit that no search reaches.
 const ALL: usize = u32::MAX as usize;
@@ -19,6 +19,10 @@ pub(crate) const FEW: u64 = 20_000;
 
 /// Which of several terms is the rarest changes slowly, and finding out costs more than the search.
 const BUCKETS_PER_SAMPLE: usize = 16;
+
+/// `+ 0` keeps the planner from going through the whole batch for each message.
+const IN_BATCH: &str =
+    "EXISTS (SELECT 1 FROM deliveries d WHERE d.message_id = m.id AND d.batch_id + 0 = ?)";
 
 const HAS_TERM: &str = "EXISTS (SELECT 1 FROM search_terms t
     WHERE t.bucket = s.bucket AND t.term = ? AND t.message_id = m.id)";
@@ -67,6 +71,8 @@ pub struct MessageFilter {
     pub until: Option<Timestamp>,
     /// One of the revisions that processed it.
     pub revision: Option<ConfigRevision>,
+    /// The batch that carries one of its deliveries.
+    pub batch: Option<BatchId>,
     /// Index names with values, all of which must match.
     pub terms: Private<Vec<(String, String)>>,
     pub after: Option<MessageId>,
@@ -149,7 +155,11 @@ impl Transaction<'_> {
         let (first, last) = ids.map(RangeInclusive::into_inner).unzip();
         let below = (filter.before).map_or(i64::MAX, |before| before.0.saturating_sub(1));
         let above = (filter.after).map_or(i64::MIN, |after| after.0.saturating_add(1));
-        Ok(first.unwrap_or(1).max(above)..=last.unwrap_or(0).min(below))
+        let (lowest, highest) = match filter.batch {
+            Some(batch) => self.messages_spanned(batch)?.unwrap_or((1, 0)),
+            None => (i64::MIN, i64::MAX),
+        };
+        Ok(first.unwrap_or(1).max(above).max(lowest)..=last.unwrap_or(0).min(below).min(highest))
     }
 
     fn first(&mut self, filter: Conditions, order: Order, limit: usize) -> Result<Vec<MessageId>> {
@@ -278,6 +288,7 @@ impl Transaction<'_> {
 fn by_row(filter: &MessageFilter) -> Conditions<'static> {
     // `+ 0` keeps the planner off the index of times, by which it would have to sort the ids.
     Conditions::default()
+        .and_if(IN_BATCH, filter.batch)
         .and_if("m.received_at + 0 >= ?", filter.since)
         .and_if("m.received_at + 0 < ?", filter.until)
         .and_if("m.revisions LIKE ?", filter.revision.as_ref().map(pattern))

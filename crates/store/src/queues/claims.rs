@@ -111,6 +111,20 @@ impl Transaction<'_> {
         Ok((token, unclear.count()))
     }
 
+    /// Locks a queue, and says whether it is still this worker's.
+    pub fn lock_own_queue(&mut self, queue: &QueueName, token: QueueToken) -> Result<bool> {
+        let found: Option<i64> = self.query_one(
+            select!(
+                [channel, destination, token],
+                Lock::Update,
+                "SELECT version FROM queues
+                 WHERE channel = {channel} AND destination = {destination} AND token = {token}"
+            ),
+            params![&queue.channel, &queue.destination, token.0],
+        )?;
+        Ok(found.is_some())
+    }
+
     /// The token of a queue's worker, and the deliveries that it has claimed.
     pub(super) fn claims_on(
         &mut self,

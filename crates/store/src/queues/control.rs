@@ -50,10 +50,15 @@ impl Transaction<'_> {
         Ok(Vec::from_iter(waiting.iter().map(|row| (row.0, row.1))))
     }
 
-    /// Marks those of these deliveries that a worker had claimed, and so may have sent.
+    /// Marks those of these deliveries that a worker had claimed or handed over in a batch, and so
+    /// may have sent.
     pub fn doubt_claimed(&mut self, queue: &QueueName, ids: &[DeliveryId]) -> Result<()> {
         let (_, claimed) = self.claims_on(queue)?;
-        let doubtful = ids.iter().filter(|id| claimed.contains(&id.0));
+        let in_batch = self.handed_over(ids)?;
+        let doubtful = ids
+            .iter()
+            .filter(|id| claimed.contains(&id.0))
+            .chain(&in_batch);
         self.execute_each(
             update!("deliveries", [], "ambiguous = 1"),
             doubtful.map(|id| params![*id]),

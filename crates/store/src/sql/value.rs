@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use pathways_model::{
-    Alert, DeliveryId, DeliveryState, ErrorSummary, EventId, MessageId, MessageState, NodeReport,
-    Notice, QueueName, QueueState, Skipped, WaitsFor,
+    Alert, BatchId, BatchPlan, BatchState, DeliveryId, DeliveryState, ErrorSummary, EventId,
+    MessageId, MessageState, NodeReport, Notice, QueueName, QueueState, Skipped, Upload, WaitsFor,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +71,7 @@ stored_as! { i64:
     usize, |number| number as i64, |number| Ok(number.try_into()?);
     MessageId, |id| id.0, |id| Ok(MessageId(id));
     DeliveryId, |id| id.0, |id| Ok(DeliveryId(id));
+    BatchId, |id| id.0, |id| Ok(BatchId(id));
     Timestamp, Timestamp::as_millisecond, |time| Ok(Timestamp::from_millisecond(time)?);
 }
 
@@ -77,6 +79,8 @@ stored_as! { String:
     EventId, |id| id.0, |id| Ok(EventId(id));
     MessageState, <&str>::from, |name| Ok(name.parse()?);
     DeliveryState, <&str>::from, |name| Ok(name.parse()?);
+    BatchState, <&str>::from, |name| Ok(name.parse()?);
+    Date, |day| day.to_string(), |text| Ok(text.parse()?);
     QueueState, <&str>::from, |name| Ok(name.parse()?);
 }
 
@@ -183,9 +187,11 @@ impl<T: DeserializeOwned> FromValue for Json<T> {
 pub trait JsonColumn: DeserializeOwned {}
 
 impl JsonColumn for Alert {}
+impl JsonColumn for BatchPlan {}
 impl JsonColumn for ErrorSummary {}
 impl JsonColumn for NodeReport {}
 impl JsonColumn for Notice {}
+impl JsonColumn for Upload {}
 impl JsonColumn for Vec<Skipped> {}
 impl JsonColumn for WaitsFor {}
 

@@ -17,14 +17,14 @@ use pathways_model::{DeliveryId, QueueName, QueueState};
 pub enum Command {
     /// Stop sending, also across restarts. Deliveries keep queueing
     Pause(Args),
-    /// Send again after a pause, a hold or a 410, and retry at once
+    /// Send again after a pause, a hold or a 410, and retry at once. If it is active, send its gathered batch now
     Resume(Args),
     /// Fail the delivery at the head of the queue, or a removed destination's whole backlog
     Skip {
         #[command(flatten)]
         target: Args,
 
-        /// Skip only this delivery, and only if it is still at the head
+        /// Skip only this delivery, and only if it is still at the head or waits for a batch
         #[arg(long, value_name = "ID")]
         delivery: Option<DeliveryId>,
     },
@@ -69,6 +69,7 @@ fn change_state(action: DestinationAction, args: Args, context: &Context) -> Res
         (Pause | Revoke, true) => format!("already {state}"),
         (Pause, false) => "paused: nothing is sent, and deliveries keep queueing".into(),
         (Revoke, false) => "revoked: nothing is sent or replayed until it is approved".into(),
+        (Resume, true) if change.sends_batch => "what is gathered goes now, as a batch".into(),
         (Resume, true) => "already active: what is waiting is tried at once".into(),
         (Resume, false) => format!("resumed (was {was}): what is waiting is tried at once"),
         (Approve, true) => format!("was not revoked, and is still {state}"),

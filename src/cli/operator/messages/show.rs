@@ -98,6 +98,12 @@ impl Page {
         self.field("queued", Some(delivery.queued_at));
         let parents = delivery.after.0.join(", ");
         self.field("goes after", (!parents.is_empty()).then_some(parents));
+        if let Some(batch) = &delivery.batch {
+            let outputs = counted(batch.outputs, "output");
+            let text = format!("{}: {}, {outputs}", batch.id, batch.state);
+            self.field("batch", Some(text));
+            self.field("batch file", batch.file.as_ref());
+        }
         self.field("next attempt", delivery.next_attempt_at);
         self.field(&state.to_string(), delivery.finished_at);
         self.field("last error", delivery.last_error.as_ref());

@@ -14,7 +14,7 @@ import { methodFields, methodOf, onlyFailedField } from "./replay.js";
 
 /**
  * @typedef {{ channel?: string, destination?: string, since?: string, until?: string, status?: string,
- *   type?: string, revision?: string, contains?: string, where?: Record<string, string> }} Scope
+ *   type?: string, revision?: string, inBatch?: number, contains?: string, where?: Record<string, string> }} Scope
  */
 
 const MAX_REFUSALS = 5;
@@ -125,11 +125,12 @@ function outcome({ done, total, refusals }, what) {
 }
 
 /** @param {Scope} scope */
-function described({ channel, destination, since, until, type, revision, contains, where }) {
+function described({ channel, destination, since, until, type, revision, inBatch, contains, where }) {
   const parts = [
     destination ? `for ${channel}/${destination}` : `of ${channel || "every channel"}`,
     since && `received since ${when(since)}`,
     until && `${since ? "and" : "received"} before ${when(until)}`,
+    inBatch && `in batch ${inBatch}`,
     (type || revision || contains || where) && "that this search finds",
   ];
   return parts.filter(Boolean).join(" ");

@@ -50,6 +50,7 @@ export function destinationButtons(destination) {
     may("deliveries:write") && waiting(destination) + failed > 0 && successorsOf(destination).length > 0 &&
       button("Move backlog…", () => moveBacklog(destination, path)),
     may("channels:write") && [
+      now === "active" && !!destination.batch?.gathered && sendBatchButton(destination),
       now === "active" &&
         control({ verb: "Pause", key: "p", text: "Nothing is sent, and deliveries keep queueing." }),
       ["paused", "held", "disabled"].includes(now) &&
@@ -70,6 +71,21 @@ export function destinationButtons(destination) {
       }),
     ],
   ];
+}
+
+/**
+ * Resuming a destination that is active sends what it has gathered.
+ * @param {Destination} destination
+ */
+function sendBatchButton(destination) {
+  const { channel, name, batch } = destination;
+  const gathered = count(batch?.gathered ?? 0, "gathered output");
+  return button("Send batch now…", () => ask({
+    title: `Send the batch of ${channel}/${name} now`,
+    text: `This sends its ${gathered}. What comes later goes in the next batch.`,
+    verb: "Send",
+    act: (reason) => post(`${pathOf(destination)}/resume`, { reason, ifState: "active" }),
+  }));
 }
 
 /**

@@ -68,6 +68,7 @@ function standing(destination, test) {
       notice(tone, h("strong", {}, `${title}. `), detail && [detail, ". "], head),
     ),
     destination.blocked > 0 && blockedNotice(destination),
+    destination.batch?.dueAt && batchNotice(destination.batch.gathered, destination.batch.dueAt),
     destinationSummary(destination),
     settings && h("section", { class: "card", "data-key": "settings" }, facts({
       Receiver: [settings.type, " ", h("code", {}, settings.address)],
@@ -79,6 +80,17 @@ function standing(destination, test) {
       "Latest test": test ? testResult(destination, test) : test === null && "None",
     })),
   ];
+}
+
+/**
+ * @param {number} gathered
+ * @param {string} dueAt
+ */
+function batchNotice(gathered, dueAt) {
+  const isAhead = new Date(dueAt) > new Date();
+  return notice("idle",
+    gathered > 0 && [h("strong", {}, `${number(gathered)} gathered`), ". "],
+    isAhead ? "The next batch is due at " : "A batch was due at ", time(dueAt), ".");
 }
 
 /** @param {Destination} destination */

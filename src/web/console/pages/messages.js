@@ -59,8 +59,9 @@ function remember(by, value) {
  * @param {Record<string, string>} filters
  * @returns {import("../actions/bulk.js").Scope | undefined}
  */
-function selectionOf({ channel, status, since, until, type, revision, search }) {
-  const selection = { channel, status, since, until, type, revision };
+function selectionOf({ channel, status, since, until, type, revision, inBatch: batch, search }) {
+  const inBatch = batch ? Number(batch) : undefined;
+  const selection = { channel, status, since, until, type, revision, inBatch };
   const term = searches.get(search);
   if (!term) return search ? undefined : selection;
   if (term.by === ANY_TEXT) return { ...selection, contains: term.value };
@@ -120,7 +121,7 @@ export function messagesPage({ filters: first, signal }) {
 }
 
 /** @param {Record<string, string>} filters */
-function searchFields({ search, status, type, revision }) {
+function searchFields({ search, status, type, revision, inBatch }) {
   const term = searches.get(search);
   const scans = [[ANY_TEXT, "Any text"], [ANY_PATH, "PATH=VALUE"]];
   const names = [...indexNames().map((name) => [name, name]), ...(may("content:read") ? scans : [])];
@@ -132,6 +133,7 @@ function searchFields({ search, status, type, revision }) {
     ],
     input("Type", { name: "type", value: type, placeholder: "ADT^A08", size: 9 }),
     revision && input("Revision", { name: "revision", value: revision, size: 12 }),
+    inBatch && input("Batch", { name: "inBatch", value: inBatch, type: "number", min: 1 }),
     select("State", "status", [["", "Any state"], ...states], status),
   ];
 }

@@ -1,9 +1,10 @@
 // A delivery's state and its attempts, as the message's timeline and the delivery's page show them.
 
 import { h } from "../dom.js";
+import { to } from "../links.js";
 import { clock, count, duration } from "../words.js";
 import { numberColumn, table } from "./frame.js";
-import { errorTitle, explained, sentence, state, time } from "./text.js";
+import { errorTitle, explained, identifier, sentence, state, time } from "./text.js";
 
 /** @import { AttemptRecord, Delivery } from "../api-types.js" */
 
@@ -59,11 +60,19 @@ export function attemptTable(delivery, unfolded, redraw) {
     delivery.state === "blocked" &&
       h("p", {}, `It is sent once ${delivery.after.join(" and ")} has taken the message.`),
     delivery.state === "blocked" && lastError && h("p", { class: "bad" }, explained(lastError)),
-    delivery.state === "pending" && h("p", {}, "It waits for its turn in the queue."),
+    delivery.batch && batchLine(delivery.batch),
+    delivery.state === "pending" && !delivery.batch && h("p", {}, "It waits for its turn in the queue."),
     delivery.state === "dry-run" && h("p", {}, "It was recorded, and not sent."),
     delivery.state === "retrying" && nextAttemptAt &&
       h("p", {}, `The next attempt is due at ${clock(new Date(nextAttemptAt))}.`),
   );
+}
+
+/** @param {import("../api-types.js").BatchSummary} batch */
+function batchLine({ id, state: name, outputs, file }) {
+  const link = h("a", { href: to.messages({ inBatch: id }) }, `batch ${id}`);
+  const verb = name === "sending" ? "It is on its way in " : "It went in ";
+  return h("p", {}, verb, link, `, of ${count(outputs, "output")}`, file && [", as ", identifier(file)]);
 }
 
 /**

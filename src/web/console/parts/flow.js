@@ -74,7 +74,7 @@ function sourceNode({ source, settings }) {
 function queueCells(destination, kind) {
   const { channel, name, settings, failed, oldestPendingSeconds: oldest = null } = destination;
   const condition = conditionOf(destination);
-  const tone = ["active", "dry-run"].includes(condition) ? "" : "warn";
+  const tone = ["active", "gathering", "dry-run"].includes(condition) ? "" : "warn";
   const href = to.destination(channel, name);
   const failures = to.destination(channel, name, { state: "failed" });
   return [
@@ -95,9 +95,10 @@ export function queueState(destination) {
 }
 
 /** @param {Destination} destination */
-function conditionOf({ state, retrying, settings }) {
+function conditionOf({ state, retrying, settings, batch }) {
   if (state !== "active") return state;
   if (retrying > 0) return "retrying";
+  if (batch?.gathered) return "gathering";
   return settings?.dryRun ? "dry-run" : state;
 }
 

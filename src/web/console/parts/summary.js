@@ -64,7 +64,7 @@ function queueFigures(destinations) {
     figure("Queued", number(total(backlogs.map(waiting))), {
       note: isOfSeveral && oldest ? `in ${count(backlogs.length, "queue")}` : "deliveries",
     }),
-    figure("Oldest", oldest ? age(ageOf(oldest)) : "–", {
+    figure("Oldest", oldest?.oldestPendingSeconds == null ? "–" : age(ageOf(oldest)), {
       note: isOfSeveral && oldest ? `${oldest.channel}/${oldest.name}` : "in the queue",
       tone: oldest && troubleOfQueue(oldest).length > 0 && "warn",
       href: isOfSeveral && oldest ? to.destination(oldest.channel, oldest.name) : undefined,

@@ -8,7 +8,7 @@ import { capitalized, clock, day, label } from "../words.js";
 
 /** @type {[Tone, string[]][]} */
 const TONES = [
-  ["good", ["ok", "up", "active", "delivered", "succeeded", "connected"]],
+  ["good", ["ok", "up", "active", "gathering", "delivered", "succeeded", "connected"]],
   ["busy", ["received", "queued", "blocked", "pending", "running"]],
   ["warn", ["degraded", "retrying", "paused", "removed", "refused", "rejected", "stopped"]],
   ["bad", ["down", "failed", "held", "revoked"]],

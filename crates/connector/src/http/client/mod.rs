@@ -27,7 +27,7 @@ use self::transport::{Transport, parse_url, sensitive};
 use super::media;
 use crate::{Outgoing, encoded, off_the_workers};
 use pathways_format::{Charset, properties};
-use pathways_model::{Ending, Payload, Sent, Size};
+use pathways_model::{Answer, Ending, Payload, Sent, Size};
 
 pub use auth::Auth;
 pub use batch::Batch;
@@ -81,13 +81,20 @@ impl Client {
 
     /// The request for an output, in the destination's character set.
     pub fn prepare(&self, outgoing: &Outgoing) -> Result<Request, Ending> {
-        let payload = encoded(&outgoing.payload, self.charset)?;
+        let charset = self.charset.filter(|_| outgoing.batch.is_none());
+        let payload = encoded(&outgoing.payload, charset)?;
         self.prepare_with(&Values::Message(outgoing.values()), payload)
     }
 
     pub fn prepare_with(&self, values: &Values<'_>, payload: Payload) -> Result<Request, Ending> {
         let mut headers = self.target.headers.fill(values)?;
         let mut content_type = media::content_type(&payload);
+        if let Values::Message(values) = values
+            && let Some(batch) = values.batch
+        {
+            let of_one = properties(payload.format).media_type;
+            content_type = content_type.replace(of_one, batch.media_type);
+        }
         if self.fhir == Some(true) {
             content_type = content_type
                 .replace("/json", "/fhir+json")
@@ -144,6 +151,21 @@ impl Client {
         sent.taken.0.extend(answered.taken);
         sent.ending = ending.unwrap_or(sent.ending);
         sent
+    }
+
+    /// As `judge`, for one output of a batch, with its own part of a reply whose status is a success.
+    pub fn judge_part(output: &Payload, batch: Option<&Batch>, mut part: Sent) -> Sent {
+        let status = part.status.unwrap_or(StatusCode::OK.as_u16());
+        let mut answered = Answered {
+            status,
+            sent: output,
+            batch,
+            taken: Vec::new(),
+        };
+        let refusal = part.reply.as_ref().and_then(|reply| answered.judge(reply));
+        part.ending = refusal.unwrap_or(Ending::Answered(Answer::Status(status)));
+        part.taken.0.extend(answered.taken);
+        part
     }
 
     /// Fetches a token, if one is needed, and connects. The receiver is sent no message.

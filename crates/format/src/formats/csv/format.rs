@@ -1,9 +1,11 @@
 //! CSV as the engine sees any format.
 
 use super::header::Header;
+use super::join::CsvJoin;
 use super::rows::{self, Row};
 use super::table::Table;
 use super::{dialect, groups};
+use crate::formats::join::{Join, JoinSettings};
 use crate::formats::syntax::{Input, Parsed, Properties, ScriptClass, Syntax};
 use crate::part::Parts;
 use crate::text::{utf8, without_marks};
@@ -44,6 +46,10 @@ impl Syntax for Csv {
             Some(column) => groups::for_each(rows, &header, column, emit),
             None => rows.try_for_each(|row| emit(&[row])),
         }
+    }
+
+    fn join(&self, settings: &JoinSettings) -> Option<Box<dyn Join>> {
+        Some(Box::new(CsvJoin::new(settings)))
     }
 
     /// Any text may be the name of a column.

@@ -8,7 +8,7 @@ use crate::text::without_bom;
 use pathways_model::Fault;
 
 /// As many as a spreadsheet has.
-const MAX_COLUMNS: usize = 16_384;
+pub(super) const MAX_COLUMNS: usize = 16_384;
 const MAX_NAME: usize = 1024;
 const MAX_CELLS: usize = 1_000_000;
 

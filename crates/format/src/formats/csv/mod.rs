@@ -5,6 +5,7 @@ mod format;
 mod formula;
 mod groups;
 mod header;
+mod join;
 mod keyed;
 mod rows;
 mod settings;

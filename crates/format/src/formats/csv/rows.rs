@@ -218,11 +218,18 @@ pub(super) fn join<Cells>(header: &[String], rows: impl Iterator<Item = Cells>) 
 where
     Cells: IntoIterator<Item: AsRef<[u8]>>,
 {
+    lines([header]) + &lines(rows)
+}
+
+/// Rows without a header.
+pub(super) fn lines<Cells>(rows: impl IntoIterator<Item = Cells>) -> String
+where
+    Cells: IntoIterator<Item: AsRef<[u8]>>,
+{
     const INFALLIBLE: &str = "text is written to memory, with any number of cells";
     let mut builder = WriterBuilder::new();
     builder.flexible(true).terminator(Terminator::CRLF);
     let mut writer = builder.from_writer(Vec::new());
-    writer.write_record(header).expect(INFALLIBLE);
     for cells in rows {
         writer.write_record(cells).expect(INFALLIBLE);
     }

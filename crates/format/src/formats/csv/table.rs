@@ -67,6 +67,15 @@ impl Table {
         }
     }
 
+    pub(super) fn names(&self) -> &[String] {
+        &self.header.names
+    }
+
+    /// Each row's cells, as they were written.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Vec<&str>> {
+        self.rows.iter().map(|row| self.header.cells(row))
+    }
+
     pub(super) fn column(&self, name: &str) -> Option<usize> {
         self.header.place(name)
     }

@@ -5,8 +5,10 @@ use std::ops::Range;
 
 use super::declaration::Msh18;
 use super::delimiters::Delimiters;
+use super::join::Hl7Join;
 use super::lines::{count_messages, cut_at_headers, first_segment, starts_with_header};
 use super::{Header, Hl7, Message, Path, batch};
+use crate::formats::join::{Join, JoinSettings};
 use crate::formats::syntax::{
     Declaration, Input, Parsed, Properties, ScriptClass, Syntax, cannot_redact,
 };
@@ -40,6 +42,10 @@ impl Syntax for Hl7 {
 
     fn split(&self, whole: &Payload, reading: &Reading, parts: &mut Parts) -> Result<(), Fault> {
         batch::split(whole, reading, parts)
+    }
+
+    fn join(&self, settings: &JoinSettings) -> Option<Box<dyn Join>> {
+        Some(Box::new(Hl7Join::new(settings)))
     }
 
     fn check_path(&self, path: &str) -> Option<Result<(), String>> {

@@ -9,6 +9,7 @@ mod format;
 mod groups;
 mod header;
 mod japanese;
+mod join;
 mod lines;
 mod message;
 mod names;

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
+use super::join::JsonJoin;
 use super::{Pointer, Valid, checked, redact, split};
+use crate::formats::join::{Join, JoinSettings};
 use crate::formats::syntax::{Input, Parsed, Properties, Syntax, cannot_redact};
 use crate::part::Parts;
 use crate::text::without_marks;
@@ -33,6 +35,10 @@ impl Syntax for Json {
 
     fn split(&self, whole: &Payload, reading: &Reading, parts: &mut Parts) -> Result<(), Fault> {
         split::split(whole, reading, parts)
+    }
+
+    fn join(&self, settings: &JoinSettings) -> Option<Box<dyn Join>> {
+        Some(Box::new(JsonJoin::new(settings)))
     }
 
     fn check_path(&self, path: &str) -> Option<Result<(), String>> {

@@ -1,6 +1,8 @@
 //! JSON, read one level at a time from its text, so that numbers and order stay as they were.
 
+mod bundle;
 mod format;
+mod join;
 mod keys;
 mod split;
 

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::Transaction;
 use crate::sql::{params, row, select};
 use pathways_model::{DeliveryId, DeliveryState, ErrorSummary, EventId, MessageId};
 use pathways_model::{QueueName, WaitsFor};
+
+/// How long a batch that is due may take to go, before its outputs count as a backlog.
+const TIME_TO_SEND_A_BATCH: SignedDuration = SignedDuration::from_mins(10);
 
 const SELECT: &str = "SELECT id, message_id, place, event_id, state, outside_queue = 'set-aside',
         waits_for, queued_at, next_attempt_at, ambiguous
@@ -37,12 +40,15 @@ row! {
 /// What waits for a destination, inside its queue or outside.
 #[derive(Clone, Debug, Default)]
 pub struct Backlog {
-    /// When the first delivery was queued, apart from any that are set aside.
+    /// When the first delivery was queued, apart from any that are set aside. One that waits for a
+    /// batch counts from when that is due.
     pub since: Option<Timestamp>,
     /// The last error of the delivery at the head of the queue.
     pub error: Option<ErrorSummary>,
     /// The parents of the first delivery that is blocked.
     pub waits_for: Vec<String>,
+    /// Whether all that waits does so for a batch that is not late: its own, or a parent's.
+    pub awaits_batch: bool,
 }
 
 impl Transaction<'_> {
@@ -82,8 +88,9 @@ impl Transaction<'_> {
         let mut backlog = Backlog {
             since,
             error: error.flatten(),
-            waits_for: Vec::new(),
+            ..Backlog::default()
         };
+        let mut senders = Vec::from_iter(since.map(|_| queue.clone()));
         let has_blocked = counts.contains_key(&DeliveryState::Blocked);
         if (has_blocked || since.is_none())
             && let Some(first) = self.outside_queue(queue, 1)?.pop()
@@ -93,7 +100,28 @@ impl Transaction<'_> {
                 backlog.waits_for = first.waits_for.after;
             }
         }
+        if since.is_none() {
+            let parents = backlog.waits_for.iter();
+            senders.extend(parents.map(|parent| QueueName::new(&queue.channel, parent)));
+        }
+        self.allow_for_batches(&mut backlog, &senders)?;
         Ok(backlog)
+    }
+
+    /// `senders` are the queues that the first delivery waits in, or for.
+    fn allow_for_batches(&mut self, backlog: &mut Backlog, senders: &[QueueName]) -> Result<()> {
+        let mut due_at = None;
+        for queue in senders {
+            due_at = due_at.max(self.batch_plan(queue)?.and_then(|plan| plan.due_at));
+        }
+        let now = self.now();
+        if let Some((since, due_at)) = backlog.since.zip(due_at) {
+            let due_at = due_at.max(since);
+            backlog.since = (due_at <= now).then_some(due_at);
+            let is_late = now.duration_since(due_at) > TIME_TO_SEND_A_BATCH;
+            backlog.awaits_batch = backlog.error.is_none() && !is_late;
+        }
+        Ok(())
     }
 
     /// What a skip takes when the queue itself has nothing for it: `only`, or else the first

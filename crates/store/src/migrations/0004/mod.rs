@@ -1,5 +1,6 @@
 //! Format 4 keeps what operators need to repair a feed: revisions, corrections and batches.
 
+mod batches;
 mod corrections;
 mod environment;
 mod revisions;
@@ -10,7 +11,7 @@ use super::Migration;
 pub const MIGRATION: Migration = Migration {
     does: "adding revisions, corrections and batches",
     parts: &[
-        corrections::STEPS,
+        batches::STEPS, corrections::STEPS,
         environment::STEPS,
         revisions::STEPS,
         selections::STEPS,
