@@ -91,8 +91,8 @@ pub fn change_state(
         if state == Some(QueueState::Active) {
             transaction.retry_now(queue)?;
         }
-        let is_nudge = action == DestinationAction::Resume && was == QueueState::Active;
-        let sends_batch = is_nudge && send_gathered(transaction, queue)?;
+        let resumes_active = action == DestinationAction::Resume && was == QueueState::Active;
+        let sends_batch = resumes_active && send_gathered(transaction, queue)?;
         transaction.announce()?;
         let outcome = match state {
             None => "refused",

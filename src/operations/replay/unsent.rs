@@ -11,7 +11,7 @@ use super::planner::Planner;
 use crate::config::Destination;
 use crate::operations::channels::running_queues;
 use crate::operations::operator::RefusalKind;
-use pathways_model::{ContentPolicy, DeliveryId, QueueName};
+use pathways_model::{ContentPolicy, DeliveryId, QueueName, QueueState};
 use pathways_store::Transaction;
 
 const POLL: Duration = Duration::from_millis(20);
@@ -20,20 +20,25 @@ const GRACE: Duration = Duration::from_secs(5);
 /// For a destination whose settings have left the channel's file.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// A delivery that may be going out.
-pub struct InFlight {
-    queue: QueueName,
-    delivery: DeliveryId,
+/// What may be going out.
+pub enum InFlight {
+    Delivery(QueueName, DeliveryId),
+    Batch(QueueName),
 }
 
 /// What the workers of some locked queues have claimed. They can claim no more until the commit.
-pub struct Claims(BTreeMap<DeliveryId, QueueName>);
+pub struct Claims {
+    deliveries: BTreeMap<DeliveryId, QueueName>,
+    /// A queue whose receiver may have a batch. Its members are too many to list.
+    batch: Option<QueueName>,
+}
 
 impl Claims {
     pub fn in_the_way_of(&self, plan: &Plan) -> Option<InFlight> {
         plan.withdrawal.deliveries.iter().find_map(|&delivery| {
-            let queue = self.0.get(&delivery)?.clone();
-            Some(InFlight { queue, delivery })
+            let claimed = self.deliveries.get(&delivery).cloned();
+            let claimed = claimed.map(|queue| InFlight::Delivery(queue, delivery));
+            claimed.or(self.batch.clone().map(InFlight::Batch))
         })
     }
 }
@@ -45,26 +50,59 @@ impl Planner {
         transaction: &mut Transaction,
         queues: BTreeSet<QueueName>,
     ) -> Result<Claims> {
-        let mut claims = BTreeMap::new();
+        let (mut deliveries, mut batch) = (BTreeMap::new(), None);
         for queue in queues {
             transaction.interrupt_queue(&queue)?;
             let claimed = transaction.claimed(&queue)?;
             // A hop to another channel is made without a claim, by the commit that records it.
             let is_hop = self.setting(&queue, |it| it.connector.next_channel().is_some());
-            if claimed.is_empty() && is_hop != Some(false) {
+            // Nor does a batch claim its members while it is put together.
+            let is_unclaimed = is_hop != Some(false) || transaction.batch_plan(&queue)?.is_some();
+            if transaction.has_batch_in_flight(&queue)? {
+                batch = Some(queue.clone());
+            } else if claimed.is_empty() && is_unclaimed {
                 transaction.dismiss_worker(&queue)?;
             }
-            claims.extend(claimed.into_iter().map(|id| (id, queue.clone())));
+            deliveries.extend(claimed.into_iter().map(|id| (id, queue.clone())));
         }
-        Ok(Claims(claims))
+        Ok(Claims { deliveries, batch })
     }
 
     /// Waits until the outcome of a send is recorded. If its worker is gone, this records what is
     /// known of it, as the next worker would.
-    pub fn wait_for_send(&self, InFlight { queue, delivery }: &InFlight) -> Result<()> {
-        let store = &self.operator.store;
-        let timeout = self.setting(queue, |it| it.timeout.0);
-        let deadline = Instant::now() + timeout.unwrap_or(USUAL_TIMEOUT) + GRACE;
+    pub fn wait_for_send(&self, send: &InFlight) -> Result<()> {
+        match send {
+            InFlight::Delivery(queue, delivery) => self.wait_for_delivery(queue, delivery),
+            InFlight::Batch(queue) => self.wait_for_batch(queue),
+        }
+    }
+
+    /// Only a worker can find out whether a file arrived, so one that could still do so is left to.
+    fn wait_for_batch(&self, queue: &QueueName) -> Result<()> {
+        let (store, deadline) = (&self.operator.store, self.deadline(queue));
+        while store.read(|t| t.has_batch_in_flight(queue))? {
+            if Instant::now() < deadline && store.engine_is_running() {
+                sleep(POLL);
+                continue;
+            }
+            let is_active = store.read(|t| t.queue_status(queue))?.state == QueueState::Active;
+            if is_active && self.setting(queue, |_| ()).is_some() {
+                let text = format!(
+                    "it is not yet known whether a batch has reached {queue}; let the engine find \
+                     out, or run `pathways destination pause {queue}` to risk a repeat, and try again"
+                );
+                bail!(RefusalKind::Conflict.because("send_in_flight", text));
+            }
+            let (mut next, content) = (Some(DeliveryId(0)), self.content_policy(queue));
+            while let Some(after) = next {
+                next = store.write(|t| t.give_up_batch(queue, after, content))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn wait_for_delivery(&self, queue: &QueueName, delivery: &DeliveryId) -> Result<()> {
+        let (store, deadline) = (&self.operator.store, self.deadline(queue));
         let attempts =
             |t: &mut Transaction| Ok(t.waiting(&[*delivery])?.pop().map(|it| it.attempts));
         let before = store.read(attempts)?;
@@ -79,13 +117,23 @@ impl Planner {
             }
             if is_overdue || !store.engine_is_running() {
                 let notes = store.send_log(queue).read();
-                let channel = self.channel(&queue.channel);
-                let content = channel.map_or(ContentPolicy::Keep, |it| it.storage.content);
+                let content = self.content_policy(queue);
                 return store.write(|t| t.take_queue(queue, &notes, content).map(drop));
             }
             sleep(POLL);
         }
         Ok(())
+    }
+
+    /// By when a send that is under way now has been recorded.
+    fn deadline(&self, queue: &QueueName) -> Instant {
+        let timeout = self.setting(queue, |it| it.timeout.0);
+        Instant::now() + timeout.unwrap_or(USUAL_TIMEOUT) + GRACE
+    }
+
+    fn content_policy(&self, queue: &QueueName) -> ContentPolicy {
+        let channel = self.channel(&queue.channel);
+        channel.map_or(ContentPolicy::Keep, |it| it.storage.content)
     }
 
     fn setting<T>(&self, queue: &QueueName, read: impl FnOnce(&Destination) -> T) -> Option<T> {

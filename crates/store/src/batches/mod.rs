@@ -1,5 +1,6 @@
 //! Batches: when a queue's next one is due, which deliveries are in it, and how far it has come.
 
+mod give_up;
 mod members;
 mod plan;
 mod progress;

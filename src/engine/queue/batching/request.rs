@@ -26,7 +26,9 @@ pub async fn send(
 ) -> Result<(), Halt> {
     let sender = worker.sender.clone();
     let joined = join(worker, &batch, contents).await?;
-    let (Some(connector), Some((whole, members))) = (&sender.destination.connector, joined) else {
+    let (Some(connector), Some(Request { whole, members })) =
+        (&sender.destination.connector, joined)
+    else {
         return outcome::dissolve(worker, batch).await;
     };
     worker.hand_over(&mut batch).await?;
@@ -65,12 +67,17 @@ pub async fn send(
     finish(worker, batch, attempts).await
 }
 
-/// The request, and the outputs in it. `None` if they are not those that it was closed with.
+struct Request {
+    whole: Outgoing,
+    members: Vec<(Member, Outgoing)>,
+}
+
+/// `None` if the outputs are not those that it was closed with.
 async fn join(
     worker: &BatchWorker,
     batch: &Batch,
     contents: &Contents,
-) -> Result<Option<(Outgoing, Vec<(Member, Outgoing)>)>, Halt> {
+) -> Result<Option<Request>, Halt> {
     let (mut body, mut bytes, mut members) = (contents.body(batch), Vec::new(), Vec::new());
     loop {
         match body.next(worker).await? {
@@ -86,7 +93,7 @@ async fn join(
         payload: contents.joiner.payload(bytes),
         ..contents.outgoing.clone()
     };
-    Ok(Some((whole, members)))
+    Ok(Some(Request { whole, members }))
 }
 
 fn reply_parts(contents: &Contents, sent: &Sent) -> Option<Vec<Option<Payload>>> {

@@ -32,7 +32,7 @@ impl Billing {
     }
 
     /// Sends two messages, and kills the engine once it has tried to make this change.
-    fn kill_before(&self, verb: &str, table: &str, condition: &str) {
+    pub(super) fn kill_before(&self, verb: &str, table: &str, condition: &str) {
         let mut engine = self.start();
         let session = self.session();
         self.send(&["A"]);

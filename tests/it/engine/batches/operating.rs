@@ -147,3 +147,36 @@ fn a_batch_keeps_no_content_and_goes_with_its_last_message() {
     let _engine = billing.start();
     eventually_eq(|| session.count("batches"), 0);
 }
+
+const SUCCESSOR: &str = "  - { name: new, type: file, directory: new, batch: { size: 3 } }";
+
+#[test]
+fn the_members_of_a_batch_that_cannot_go_are_moved_in_order() {
+    let (billing, engine) = stuck();
+    billing.configure(
+        "type: file, directory: out/in, batch: { size: 3 }",
+        SUCCESSOR,
+    );
+    engine.reload();
+    eventually("the new destination runs", || {
+        !engine.destination("adt", "new").is_null()
+    });
+    (billing.run(&["destination", "move", "adt", "billing", "new"])).succeeds();
+    billing.wait_for_states(&["delivered"; 3]);
+    assert_eq!(billing.batches("new"), [["A", "B", "C"]]);
+}
+
+#[test]
+fn a_batch_that_may_have_arrived_is_moved_only_once_its_queue_is_paused() {
+    let billing = Billing::new(&format!("{TO_FOLDER}, batch: {{ size: 2 }}"));
+    billing.kill_before("UPDATE", "batches", "NEW.state = 'delivered'");
+    billing.configure(&format!("{TO_FOLDER}, batch: {{ size: 2 }}"), SUCCESSOR);
+    let arguments = ["destination", "move", "adt", "billing", "new"];
+    billing
+        .run(&arguments)
+        .says("not yet known whether a batch");
+    billing.control("pause");
+    billing.run(&arguments).succeeds();
+    let history = billing.run(&["messages", "show", "2"]);
+    history.says("interrupted").says("to new: pending");
+}

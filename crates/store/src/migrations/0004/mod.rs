@@ -11,7 +11,8 @@ use super::Migration;
 pub const MIGRATION: Migration = Migration {
     does: "adding revisions, corrections and batches",
     parts: &[
-        batches::STEPS, corrections::STEPS,
+        batches::STEPS,
+        corrections::STEPS,
         environment::STEPS,
         revisions::STEPS,
         selections::STEPS,
