@@ -2,7 +2,7 @@ CARGO_TARGET_DIR ?= target
 PATHWAYS := $(CARGO_TARGET_DIR)/release/pathways
 # The tests in these folders of tests/it run a second time, with their stores in PostgreSQL.
 ON_BOTH_DATABASES := engine messages replay storage api state
-FUZZ ?= mllp hl7 paths
+FUZZ ?= mllp hl7 paths mirth_script
 FUZZ_SECONDS ?= 180
 
 .PHONY: help build run test unit lint bench soak fuzz dist

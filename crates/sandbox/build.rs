@@ -13,7 +13,7 @@ use std::{env, fs, thread};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const GUEST: &str = "src/guest";
-const OUR_SOURCES: [&str; 2] = ["glue.c", "numbers.c"];
+const OUR_SOURCES: [&str; 3] = ["glue.c", "numbers.c", "rhino.c"];
 const HOOKS: &str = "src/guest/hooks.h";
 /// Enough for 5,000 nested calls that each pass through a built-in such as `map`. After each call
 /// the kernel scans every page table that was used, and one covers 2 MiB. The odd part puts the top
@@ -21,7 +21,7 @@ const HOOKS: &str = "src/guest/hooks.h";
 const STACK_SIZE: usize = (6 << 20) + (128 << 10);
 
 /// Where QuickJS calls the functions of `hooks.h`: text that it has once, and what replaces that.
-const PATCHES: [(&str, &str); 14] = [
+const PATCHES: [(&str, &str); 17] = [
     (
         "#include \"dtoa.h\"\n",
         "#include \"dtoa.h\"\n#include \"hooks.h\"\n",
@@ -73,7 +73,7 @@ const PATCHES: [(&str, &str); 14] = [
     // JSON.parse, which would silently keep only the last value of a repeated key
     (
         "if (s->token.val != ':') {\n                        json_parse_error(",
-        "if (find_own_property1(JS_VALUE_GET_OBJ(val), prop_name)) {
+        "if (find_own_property1(JS_VALUE_GET_OBJ(val), prop_name) && !is_rhino(ctx)) {
             JS_ThrowSyntaxErrorAtom(ctx, \"the JSON has the key '%s' twice\", prop_name);
             goto fail1;
         }
@@ -94,6 +94,24 @@ const PATCHES: [(&str, &str); 14] = [
     (
         "err = js_parse_program(s);",
         "err = js_parse_program(s); fd->is_strict_mode |= s->is_module;",
+    ),
+    // `==` and `!=`, `+` and `typeof`, which differ in Mirth's scripts
+    (
+        "bool is_neq)\n{\n    JSValue op1, op2;\n    int res;\n    uint32_t tag1, tag2;\n",
+        "bool is_neq) { JSValue op1, op2; uint32_t tag1, tag2;
+        int res = rhino_equal(ctx, sp - 2, is_neq);
+        if (res != UNANSWERED) return res;\n",
+    ),
+    (
+        "js_add_slow(JSContext *ctx, JSValue *sp)\n{",
+        "js_add_slow(JSContext *ctx, JSValue *sp) {
+        Answered answered = rhino_add(ctx, sp - 2);
+        if (answered != UNANSWERED) return answered;",
+    ),
+    (
+        "else if (JS_IsFunction(ctx, op1))\n                atom = JS_ATOM_function;",
+        "else if ((atom = rhino_type(ctx, op1))) break;
+        else if (JS_IsFunction(ctx, op1)) atom = JS_ATOM_function;",
     ),
     // Every error that the interpreter throws
     (

@@ -3,5 +3,7 @@
 //! An imported channel gives the bytes that Mirth gave, or the import names the line that it could
 //! not carry over. No imported code is run here.
 
+pub mod data_type;
 pub mod finding;
+pub mod script;
 pub mod xml;

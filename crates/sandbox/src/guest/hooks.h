@@ -28,3 +28,11 @@ JSValue number_as_key(JSContext *ctx, JSValue value);
 JSValue number_for_bigint(JSContext *ctx, JSValue value);
 
 void note_error_format(const char *format);
+
+// See rhino.c. An operator that has an answer returns it as the interpreter's own do.
+typedef enum { THREW = -1, ANSWERED = 0, UNANSWERED = 1 } Answered;
+
+bool is_rhino(JSContext *ctx);
+Answered rhino_equal(JSContext *ctx, JSValue *operands, bool is_negated);
+Answered rhino_add(JSContext *ctx, JSValue *operands);
+JSAtom rhino_type(JSContext *ctx, JSValue value);

@@ -37,7 +37,7 @@ static bool is_plain(JSContext *ctx, JSValue number, const char *text, size_t le
 JSValue number_from_json(JSContext *ctx, const char *text, size_t length) {
     double value = strtod(text, NULL);
     JSValue plain = JS_NewFloat64(ctx, value);
-    if (is_plain(ctx, plain, text, length)) return plain;
+    if (is_plain(ctx, plain, text, length) || is_rhino(ctx)) return plain;
 
     JSAtom atom = JS_NewAtomLen(ctx, text, length);
     if (atom >= capacity) {
