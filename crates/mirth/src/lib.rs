@@ -6,4 +6,5 @@
 pub mod data_type;
 pub mod finding;
 pub mod script;
+pub mod velocity;
 pub mod xml;

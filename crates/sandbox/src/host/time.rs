@@ -22,10 +22,9 @@ pub fn answer(name: &str, mut arguments: Arguments) -> Answer {
     let time = match name {
         "fromIso" => Time::from_iso(arguments.text()?)?,
         "fromPattern" => from_pattern(arguments.text()?, pattern(arguments)?)?,
-        "fromEpoch" => {
-            let instant = Timestamp::from_millisecond(arguments.number()? as i64);
-            let instant = instant.map_err(|_| Error::OutOfRange)?;
-            Time::at(instant, &assumed.unwrap_or(TimeZone::UTC))
+        "fromEpoch" => Time::at(instant(arguments)?, &assumed.unwrap_or(TimeZone::UTC)),
+        "offset" | "isSummer" | "abbreviation" => {
+            return about_zone(&assumed.unwrap_or(TimeZone::UTC), name, instant(arguments)?);
         }
         _ => {
             let time = arguments.text()?.parse()?;
@@ -59,6 +58,20 @@ fn operate(
         _ => Err(UNKNOWN)?,
     };
     Ok(Reply::Text(text))
+}
+
+fn about_zone(zone: &TimeZone, question: &str, instant: Timestamp) -> Answer {
+    let rules = zone.to_offset_info(instant);
+    Ok(match question {
+        "offset" => Reply::Number(f64::from(rules.offset().seconds()) * 1000.0),
+        "isSummer" => Reply::Number(f64::from(u8::from(rules.dst().is_dst()))),
+        _ => Reply::Text(rules.abbreviation().to_owned()),
+    })
+}
+
+fn instant(arguments: &mut Arguments) -> Answer<Timestamp> {
+    let instant = Timestamp::from_millisecond(arguments.number()? as i64);
+    Ok(instant.map_err(|_| Error::OutOfRange)?)
 }
 
 fn zone(arguments: &mut Arguments) -> Answer<TimeZone> {
