@@ -33,7 +33,7 @@ const date = tool({
 
 /**
  * Each is worked out once for a template.
- * @type {Record<string, (find: (name: string) => any) => unknown>}
+ * @type {Record<string, (find: (name: string, isReversed?: boolean) => any) => unknown>}
  */
 export const BUILT_IN = {
   date: () => date,
@@ -42,8 +42,9 @@ export const BUILT_IN = {
   SYSTIME: () => String(Date.now()),
   XmlUtil: () => tool(Reflect.get(globalThis, "XmlUtil")),
   JsonUtil: () => tool(Reflect.get(globalThis, "JsonUtil")),
+  // This looks in the maps in the opposite order, the configuration map first.
   maps: (find) =>
-    tool({ [TEXT]: refuseAsText, get: (/** @type {unknown} */ key) => find(asText(key)) ?? null }),
+    tool({ [TEXT]: refuseAsText, get: (/** @type {unknown} */ key) => find(asText(key), true) ?? null }),
   HASH(find) {
     const message = find("message");
     return message && HashUtil.generate(message.getEncodedData() ?? message.getRawData());
