@@ -183,14 +183,16 @@ impl<'a> Scan<'a> {
             self.open_blocks.push(self.line);
         }
         let code = String::from_iter(outside_quotes(arguments).map(|(_, c)| c));
-        let has_fraction = (code.as_bytes().windows(2)).any(|it| it[0] == b'.' && it[1].is_ascii_digit());
+        let has_fraction =
+            (code.as_bytes().windows(2)).any(|it| it[0] == b'.' && it[1].is_ascii_digit());
         if code.contains(['*', '/', '%', ':']) || code.contains("..") || has_fraction {
             self.lacks("a product, a quotient, a fraction, a range or a map");
         }
     }
 
     fn lacks(&mut self, what: &str) {
-        let problem = format!("The template uses {what}, which Pathways cannot fill as Mirth does.");
+        let problem =
+            format!("The template uses {what}, which Pathways cannot fill as Mirth does.");
         (self.found.findings).push(Finding::needs_work(self.line, problem, SIMPLIFY));
     }
 

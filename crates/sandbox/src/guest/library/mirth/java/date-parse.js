@@ -140,13 +140,11 @@ function withCentury(clock, zone) {
 
 /** @type {(fields: Record<string, number>, clock: import("./clock.js").Clock, shown: number) => boolean} */
 function isInRange(fields, clock, shown) {
-  if ("Y" in fields) throw refusal();
+  if ("Y" in fields || "D" in fields) throw refusal();
   const actual = clockAt(shown);
-  const date = "D" in fields ? { month: 0, day: actual.dayOfYear } : {};
-  const same = { ...actual, ...date };
   const hours = Object.entries(HOUR_RANGES).filter(([letter]) => letter in fields);
   return (
-    Object.entries(clock).every(([name, value]) => Reflect.get(same, name) === value) &&
+    Object.entries(clock).every(([name, value]) => Reflect.get(actual, name) === value) &&
     hours.every(([letter, [least, most]]) => fields[letter] >= least && fields[letter] <= most) &&
     clock.year > 0 &&
     (fields.E ?? actual.weekday) === actual.weekday
@@ -164,6 +162,8 @@ export function parseTime(parts, text, zone, isLenient) {
   if (reader.hasShortYear) clock.year = withCentury(clock, zone);
   const shown = millisecondsOf(clock);
   if (!Number.isSafeInteger(shown)) throw refusal();
+  // Java has rules of its own for days that carry over between the two calendars.
+  if (clock.year === 1582 || clock.year > 1582 !== clockAt(shown).year > 1582) throw refusal();
   const time = "Z" in fields ? shown - fields.Z : zone.timeAt(shown);
   const offset = fields.Z ?? zone.offsetAt(time);
   if (!isLenient && !isInRange(fields, clock, time + offset)) throw failure();

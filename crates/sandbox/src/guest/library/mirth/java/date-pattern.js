@@ -82,7 +82,8 @@ function clockText(part, clock) {
     const name = letter === "E" ? WEEKDAYS[clock.weekday] : MONTHS[clock.month];
     return count < 4 ? name.slice(0, 3) : name;
   }
-  const digits = String(numberFor(letter, clock)).padStart(count, "0");
+  const number = numberFor(letter, clock);
+  const digits = (number < 0 ? "-" : "") + String(Math.abs(number)).padStart(count, "0");
   return count === 2 && "yY".includes(letter) ? digits.slice(-2) : digits;
 }
 

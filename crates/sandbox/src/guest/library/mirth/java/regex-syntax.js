@@ -131,7 +131,8 @@ class Translation {
     const [, on, off = "", end] = this.#take(/\?([ims]*)(?:-([ims]+))?([:)])/y) ?? [];
     for (const flag of on ?? "") this.#flags |= INLINE_FLAGS[flag];
     for (const flag of off) this.#flags &= ~INLINE_FLAGS[flag];
-    if (end === ")") return "";
+    if (end === ")" && !this.#take(/(?=[*+?{])/y)) return "";
+    if (end === ")") throw refusal();
     const kind = end ? "?:" : (this.#take(/\?(?:<?[=!]|<\w+>)/y)?.[0] ?? "");
     if (this.#take(/\?/y)) throw refusal();
     const inner = this.#alternatives();

@@ -12,6 +12,14 @@ const OURS = ["if", "elseif", "else", "end", "set", "foreach"];
 const OTHERS = /^(?:@|(?:macro|parse|include|evaluate|define|break|stop)$)/;
 const REST_OF_LINE = /[ \t]*(?:\r\n|\r|\n)/y;
 
+/** Velocity takes these for the call of a macro or for a mistake, or drops some of their characters. */
+const ODDITIES = [
+  /#\*|#\[\[|\\+#[#*[{]/y,
+  /#\{?[A-Za-z_]\w*\}?\s*\(/y,
+  /\$\\[\\!]|#\\[\\$]|\$!(?!\{?[A-Za-z_])/y,
+  /[$#]+(?:#[#*[]|[ \t]*#\{?(?:if|else|end|set|foreach))/y,
+];
+
 /** From the weakest to the strongest. */
 const OPERATORS = [
   /\s*(\|\||or\b)/y,
@@ -93,13 +101,7 @@ class Parser {
     if (this.#take(/#\*[^]*?\*#/y)) return text("");
     const raw = this.#take(/#\[\[([^]*?)\]\]#|\\(#(?:if|elseif|else|end|set|foreach)\b)/y);
     if (raw) return text(raw[1] ?? raw[2]);
-    // Velocity takes these for a call of a macro, or drops some of their characters.
-    if (
-      this.#take(
-        /#\*|#\[\[|#\{?[A-Za-z_]\w*\}?\s*\(|\$\\+!|\$!(?!\{?[A-Za-z_])|[$#]+(?:##|#\*|#\{?(?:if|else|end|set|foreach))|\\+#[#*[{]/y,
-      )
-    )
-      throw refusal();
+    if (ODDITIES.some((it) => this.#take(it))) throw refusal();
     const slashes = this.#take(/\\*(?=\$!?\{?[A-Za-z_])/y);
     if (slashes) return { ...this.#reference(), slashes: slashes[0].length };
     const [plain] = this.#expect(/[^$#\\\r\n]*(?:\r\n|\r|\n)|[^$#\\\r\n]+|\\+|[^]/y);
@@ -115,8 +117,7 @@ class Parser {
   }
 
   #body() {
-    this.#take(REST_OF_LINE);
-    this.#startsLine = true;
+    this.#startsLine = this.#take(REST_OF_LINE) !== null || this.#startsLine;
     return this.#block();
   }
 
@@ -139,6 +140,7 @@ class Parser {
 
   #foreach() {
     const [, name] = this.#expect(/\s*\(\s*\$([A-Za-z_][\w-]*)\s+in\b/y);
+    this.#startsLine = false;
     return { kind: "foreach", name, items: this.#untilParenthesis(), nodes: this.#untilEnd() };
   }
 
@@ -163,6 +165,7 @@ class Parser {
     for (let step; (step = this.#step());) steps.push(step);
     const otherwise = brace && this.#take(/\|/y) ? this.#expression() : undefined;
     if (brace) this.#expect(/\}/y);
+    else if (this.#take(/\{/y)) throw refusal();
     const source = this.#text.slice(start, this.#at);
     return { kind: "reference", name, steps, otherwise, isQuiet: quiet !== "", source };
   }
