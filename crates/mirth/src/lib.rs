@@ -5,6 +5,7 @@
 
 pub mod data_type;
 pub mod finding;
+pub mod messages;
 pub mod script;
 pub mod velocity;
 pub mod xml;

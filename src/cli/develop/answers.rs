@@ -102,6 +102,18 @@ impl Answers {
         values.insert(key.key.0.clone(), value);
     }
 
+    /// Puts these replies, written as in the file, in place of all others.
+    pub fn set_replies(&mut self, replies: Map<String, Value>) -> anyhow::Result<()> {
+        self.replies = serde_json::from_str(&Value::Object(replies).to_string())?;
+        Ok(())
+    }
+
+    /// All but the replies.
+    pub fn without_replies(mut self) -> Self {
+        self.replies.clear();
+        self
+    }
+
     pub fn reply(&self, destination: &str) -> Option<DestinationReply> {
         let reply = self.replies.get(destination)?;
         let headers = reply.headers.iter();

@@ -235,7 +235,7 @@ fn count(response: &Option<Response>) -> &'static str {
     response.as_ref().map_or("none", |_| "one")
 }
 
-fn payload(body: &str, format: Format) -> Payload {
+pub fn payload(body: &str, format: Format) -> Payload {
     Payload {
         content: Content::new(body.to_owned()),
         format,

@@ -4,6 +4,7 @@ mod answers;
 mod companion;
 mod expected;
 mod message_trial;
+mod mirth_case;
 mod outside;
 mod runner;
 pub mod test;

@@ -3,11 +3,12 @@
 //! They come from a fixture's answers and, where that is allowed, from the real systems. The
 //! stored state is only read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
 use parking_lot::Mutex;
+use serde_json::{Map, Value};
 
 use super::answers::Answers;
 use crate::config::{Channel, ProjectSettings};
@@ -27,6 +28,16 @@ pub struct Outside {
     real: Option<Arc<RealSystems>>,
     /// The key for whose lack the last run was ended.
     unanswered: Mutex<Option<NoAnswer>>,
+    current: Mutex<Option<CurrentMessage>>,
+}
+
+/// Kept for a message from Mirth's export, which may run several times.
+#[derive(Default)]
+struct CurrentMessage {
+    /// What `written` had for each key, in the order of the writes.
+    overwritten: Vec<(StateKey, Option<Option<Json>>)>,
+    /// Mirth exports no global maps, so a key without an answer is taken as not set.
+    assumed_unset: BTreeSet<String>,
 }
 
 /// Nothing is opened until a script asks.
@@ -69,6 +80,7 @@ impl Outside {
             written: Mutex::default(),
             real,
             unanswered: Mutex::default(),
+            current: Mutex::default(),
         })
     }
 
@@ -103,8 +115,36 @@ impl Outside {
 
     /// Has later reads see these writes.
     pub fn apply(&self, effects: &Effects) {
-        let writes = effects.writes.iter();
-        (self.written.lock()).extend(writes.map(|write| (write.key.clone(), write.value.clone())));
+        for write in &effects.writes {
+            let before = (self.written.lock()).insert(write.key.clone(), write.value.clone());
+            if let Some(current) = &mut *self.current.lock() {
+                current.overwritten.push((write.key.clone(), before));
+            }
+        }
+    }
+
+    /// Goes on to a message from Mirth's export, which has replies of its own.
+    pub fn start_message(&self, replies: Map<String, Value>) -> Result<()> {
+        self.current.lock().get_or_insert_default().overwritten.clear();
+        self.answers.lock().set_replies(replies)
+    }
+
+    /// Takes back the writes since `start_message`.
+    pub fn undo_message(&self) {
+        let (mut current, mut written) = (self.current.lock(), self.written.lock());
+        let overwritten = current.iter_mut().flat_map(|it| it.overwritten.drain(..).rev());
+        for (key, before) in overwritten {
+            match before {
+                Some(value) => written.insert(key, value),
+                None => written.remove(&key),
+            };
+        }
+    }
+
+    /// The keys that messages from Mirth's export have read before any wrote them.
+    pub fn assumed_unset(&self) -> Vec<String> {
+        let current = self.current.lock();
+        current.iter().flat_map(|it| it.assumed_unset.clone()).collect()
     }
 
     fn answer(&self, lookups: Vec<Lookup>, known: &mut Known) -> Result<()> {
@@ -149,6 +189,10 @@ impl ReadState for Outside {
         let mut answers = self.answers.lock();
         if let Some(value) = answers.state(key) {
             return Ok(value);
+        }
+        if let Some(current) = &mut *self.current.lock() {
+            current.assumed_unset.insert(key.key.0.clone());
+            return Ok(None);
         }
         let Some(real) = &self.real else {
             let question = NoAnswer::for_state(key);

@@ -12,7 +12,7 @@ use super::trial::{Failure, Trial};
 use crate::config::Channel;
 use crate::pipeline::Pipeline;
 use pathways_format::{Document, Part};
-use pathways_model::{Fault, Message, MessageId, Origin, Private, Routed, Stage};
+use pathways_model::{Fault, Message, MessageId, Origin, Payload, Private, Routed, Stage};
 use pathways_sandbox::on_large_stack;
 
 /// A channel, ready to try messages.
@@ -51,32 +51,35 @@ impl ChannelRunner {
         part: Part,
         outside: &Arc<Outside>,
     ) -> anyhow::Result<Trial> {
-        let mut trial = Trial::default();
-        if let Some(fault) = self.refusal(&part) {
-            trial.errors.push(Failure::of(None, fault));
-            return Ok(trial);
+        match part.refusal.clone() {
+            Some(fault) => Ok(refused(self.too_large(&part.payload).unwrap_or(fault))),
+            None => self.run_message(&self.message(id, file, part), outside),
+        }
+    }
+
+    /// Call this on a large stack.
+    pub fn run_message(&self, message: &Message, outside: &Arc<Outside>) -> anyhow::Result<Trial> {
+        let unreadable = || Document::read(&message.payload, &self.channel.reading).err();
+        if let Some(fault) = self.too_large(&message.payload).or_else(unreadable) {
+            return Ok(refused(fault));
         }
         let message = MessageTrial {
             channel: &self.channel,
             pipeline: &self.pipeline,
             outside,
-            message: &self.message(id, file, part),
-            trial,
+            message,
+            trial: Trial::default(),
             routed: Routed::default(),
         };
         message.run()
     }
 
-    /// Why the channel would not take the message in.
-    fn refusal(&self, part: &Part) -> Option<Fault> {
+    fn too_large(&self, payload: &Payload) -> Option<Fault> {
         let limit = self.channel.limits.message_size;
-        if part.payload.content.len() > limit.0 {
+        (payload.content.len() > limit.0).then(|| {
             let hint = format!("the message is larger than `limits.messageSize`, {limit}");
-            return Some(Fault::new(Stage::Source, "too-large").with_hint(hint));
-        }
-        let unreadable = || Document::read(&part.payload, &self.channel.reading).err();
-        let invalid = || pathways_format::validate(&part.payload, &self.channel.reading).err();
-        part.refusal.clone().or_else(unreadable).or_else(invalid)
+            Fault::new(Stage::Source, "too-large").with_hint(hint)
+        })
     }
 
     fn message(&self, id: MessageId, file: &Path, part: Part) -> Message {
@@ -95,5 +98,13 @@ impl ChannelRunner {
             origin: Private(origin),
             meta: Private::default(),
         }
+    }
+}
+
+/// For a message that the channel would not take in.
+fn refused(fault: Fault) -> Trial {
+    Trial {
+        errors: vec![Failure::of(None, fault)],
+        ..Trial::default()
     }
 }

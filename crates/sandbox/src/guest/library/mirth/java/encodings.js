@@ -118,12 +118,14 @@ const toBase64 = (bytes) => javaString(written(bytes, "base64"));
 /** @param {unknown} bytes */
 const toBase64Bytes = (bytes) => toBase64(bytes).getBytes();
 
+const ENCODER = { encodeToString: toBase64, encode: toBase64Bytes };
+const DECODER = { decode: decodeStrictly };
+
 defineClass("java.util.UUID", Uuid);
 defineClass("java.security.MessageDigest", MessageDigest);
-defineClass("java.util.Base64", {
-  getEncoder: () => ({ encodeToString: toBase64, encode: toBase64Bytes }),
-  getDecoder: () => ({ decode: decodeStrictly }),
-});
+defineClass("java.util.Base64.Encoder", ENCODER);
+defineClass("java.util.Base64.Decoder", DECODER);
+defineClass("java.util.Base64", { getEncoder: () => ENCODER, getDecoder: () => DECODER });
 defineClass("java.net.URLEncoder", {
   /** @type {(text: unknown, charset?: unknown) => unknown} */
   encode(text, charset) {

@@ -1,5 +1,7 @@
 //! `pathways test`: runs each `fixtures/CHANNEL/FILE`, and compares with `FILE.expected.yaml`.
 
+mod mirth;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,8 @@ use super::trial::{Failure, Trial};
 use crate::cli::output::{indented, note};
 use crate::cli::{Context, Exit, input};
 use crate::config::{self, Channels};
+use pathways_mirth::messages;
+use pathways_sandbox::on_large_stack;
 
 const FIXTURES: &str = "fixtures";
 /// 2025-01-02T03:04:05Z, when every fixture is received.
@@ -89,6 +93,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
             context.say(test.text());
             tests.push(test);
         }
+        tests.extend(on_large_stack(|| mirth::tests(runner, &mode, context))??);
     }
     if tests.is_empty() {
         let advice = "put messages in fixtures/CHANNEL/, then run `pathways test --update`";
@@ -114,7 +119,8 @@ fn channels_with_fixtures(channels: &Channels) -> anyhow::Result<Vec<String>> {
     for folder in paths.iter().filter(|path| path.is_dir()) {
         let name = folder.file_name().unwrap_or_default().display().to_string();
         let is_channel = channels.valid.contains_key(&name) || channels.broken.contains_key(&name);
-        let is_expected = |file: &PathBuf| EXPECTED.fixture_of(file).is_some();
+        let is_expected =
+            |file: &PathBuf| EXPECTED.fixture_of(file).is_some() || file.ends_with(messages::FOLDER);
         if is_channel || list(folder)?.iter().any(is_expected) {
             names.push(name);
         } else {
@@ -161,6 +167,14 @@ fn list(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
 
 impl Test {
     fn run(runner: &ChannelRunner, fixture: &Path, mode: &Mode) -> Self {
+        Self::judged(runner, fixture, |test| test.judge(runner, fixture, mode))
+    }
+
+    fn judged(
+        runner: &ChannelRunner,
+        fixture: &Path,
+        judge: impl FnOnce(&mut Self) -> anyhow::Result<Outcome>,
+    ) -> Self {
         let mut test = Self {
             channel: runner.channel.name.clone(),
             fixture: fixture.display().to_string(),
@@ -169,7 +183,7 @@ impl Test {
             differences: Vec::new(),
             trials: Vec::new(),
         };
-        match test.judge(runner, fixture, mode) {
+        match judge(&mut test) {
             Ok(outcome) => test.outcome = outcome,
             Err(error) => test.reason = Some(format!("{error:#}")),
         }
@@ -237,15 +251,7 @@ fn trials_of(runner: &ChannelRunner, fixture: &Path, mode: &Mode) -> anyhow::Res
     let outside = Outside::new(&runner.channel, given.clone(), mode.real.clone());
     let parts = input::messages(fixture, &runner.channel.reading)?;
     let shown = file.display();
-    let trials =
-        runner
-            .run(fixture, parts, &outside)
-            .map_err(|error| match error.is::<NoAnswer>() {
-                true => anyhow!(
-                    "{error}; add one to {shown}, or fetch it with `pathways test --record`"
-                ),
-                false => error,
-            })?;
+    let trials = (runner.run(fixture, parts, &outside)).map_err(|it| with_advice(it, &file))?;
     if outside.answers() != given {
         outside.answers().write(&file)?;
         note(format!("recorded {shown}"));
@@ -259,6 +265,14 @@ fn trials_of(runner: &ChannelRunner, fixture: &Path, mode: &Mode) -> anyhow::Res
         );
     }
     Ok(trials)
+}
+
+fn with_advice(error: anyhow::Error, answers: &Path) -> anyhow::Error {
+    let shown = answers.display();
+    match error.is::<NoAnswer>() {
+        true => anyhow!("{error}; add one to {shown}, or fetch it with `pathways test --record`"),
+        false => error,
+    }
 }
 
 fn excerpt(value: &str) -> String {
