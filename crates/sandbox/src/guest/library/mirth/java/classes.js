@@ -26,7 +26,7 @@ export function defineClass(name, type) {
 }
 
 /** @param {any} prototype */
-function addBeanProperties(prototype) {
+export function addBeanProperties(prototype) {
   for (const method of Object.getOwnPropertyNames(prototype)) {
     const [, initial, rest] = /^(?:get|is)([A-Z])(\w*)$/.exec(method) ?? [];
     const name = initial?.toLowerCase() + rest;

@@ -216,3 +216,5 @@ defineClass("java.lang.System", {
   currentTimeMillis: () => Date.now(),
   lineSeparator: () => javaString("\n"),
 });
+// A script's clock stands still, and a wait changes none of its bytes.
+defineClass("java.lang.Thread", { sleep() {} });

@@ -44,7 +44,10 @@ export const BUILT_IN = {
   JsonUtil: () => tool(Reflect.get(globalThis, "JsonUtil")),
   // This looks in the maps in the opposite order, the configuration map first.
   maps: (find) =>
-    tool({ [TEXT]: refuseAsText, get: (/** @type {unknown} */ key) => find(asText(key), true) ?? null }),
+    tool({
+      [TEXT]: refuseAsText,
+      get: (/** @type {unknown} */ key) => find(asText(key), true) ?? null,
+    }),
   HASH(find) {
     const message = find("message");
     return message && HashUtil.generate(message.getEncodedData() ?? message.getRawData());
