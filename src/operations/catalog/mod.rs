@@ -25,6 +25,7 @@ use pathways_store::audit::Entry;
 use pathways_store::jobs::{Job, Work};
 use pathways_store::replay::AffectedDestinations;
 use selected::selected_entries;
+pub use selected::{SyncCount, count_sync};
 
 const MAX_FAILURES_NAMED: usize = 20;
 
@@ -89,34 +90,6 @@ impl SyncRun {
             )),
         }
     }
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct SyncCount {
-    /// The catalog's entries that a sync would take.
-    pub total: u64,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub not_searched: Vec<NotSearched>,
-}
-
-/// Refuses as a sync would, and otherwise counts its entries. It changes nothing, and so does not
-/// add to the catalog the messages that are older than its key.
-pub fn count_sync(
-    operator: &Operator,
-    queue: &QueueName,
-    selection: &Selection,
-    progress: impl Fn(u64, u64),
-) -> Result<SyncCount> {
-    let (planner, channel) = (Planner::new(operator), operator.channel(&queue.channel)?);
-    check(&planner, &channel, queue)?;
-    planner.require_pipeline(&channel)?;
-    let (ids, not_searched) =
-        selected_entries(operator, queue, selection, Cursor::default(), progress)?;
-    Ok(SyncCount {
-        total: ids.left() as u64,
-        not_searched,
-    })
 }
 
 pub struct CatalogSync {

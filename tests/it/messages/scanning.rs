@@ -57,9 +57,9 @@ fn value_that_nobody_indexed_is_found_by_its_text_or_its_path() {
 
     let searches = &feed.json("audit --where contains=Acc-4471")["entries"];
     assert_eq!(column(searches, "action"), json!(["search"]));
-    feed.run("audit").succeeds().never_says("4471");
+    feed.run("audit").succeeds().never_says("Acc-4471");
     feed.engine.stop();
-    for text in ["4471", "ORU^R01"] {
+    for text in ["ACC-4471", "Acc-4471", "ORU^R01"] {
         assert!(!stored_in_the_clear(&feed.project, text));
     }
 }

@@ -68,6 +68,9 @@ fn preview(mut run: Run, interrupt: &Interrupt, context: &Context) -> Result<Sum
         summary.total
     );
     context.report(&summary, text);
+    if let Some(left) = summary.left {
+        context.say(format_args!("Stopped with {left} not tried."));
+    }
     Ok(summary)
 }
 
