@@ -54,6 +54,25 @@ export type AuditSearch = {
   where?: Record<string, string>;
 };
 
+/** Names one file or request of several outputs. Never reused. */
+export type BatchId = number;
+
+export type BatchState = "closing" | "sending" | "delivered" | "failed";
+
+/** The file or request that carries a delivery. */
+export type BatchSummary = {
+  attempts: number;
+  /** When its outputs were fixed. */
+  closedAt: Millis;
+  /** Names the batch to its receiver. */
+  eventId: EventId;
+  /** The path of its file. Null for a request. */
+  file?: string | null;
+  id: BatchId;
+  outputs: number;
+  state: BatchState;
+};
+
 /** The first place where the chain does not hold. */
 export type Break = {
   entry: number;
@@ -281,6 +300,7 @@ export type Delivery = {
   /** The destinations that must take the message before this delivery is sent. */
   after: Array<string>;
   attempts: number;
+  batch?: BatchSummary | null;
   bytes: number;
   channel: string;
   deliveredAt?: Millis | null;
@@ -320,6 +340,8 @@ export type DeliveryState = "blocked" | "pending" | "retrying" | "delivered" | "
 export type DestinationChange = {
   channel: string;
   destination: string;
+  /** Present if the outputs that were gathered for a batch go now. */
+  sendsBatch?: boolean;
   state: QueueState;
   was: QueueState;
 };
@@ -357,6 +379,7 @@ export type DestinationRequest = {
 };
 
 export type DestinationStatus = {
+  batch?: NextBatch | null;
   /** Deliveries that wait for those of another destination. */
   blocked: number;
   delivered: number;
@@ -705,6 +728,12 @@ export type MoveRequest = {
   to: string;
   /** Whether failed deliveries move too. */
   withFailed: boolean;
+};
+
+export type NextBatch = {
+  dueAt?: Millis | null;
+  /** How many of the pending deliveries only wait for their batch, and so are no backlog. */
+  gathered: number;
 };
 
 export type NodeStatus = {
@@ -1174,6 +1203,7 @@ export type WithSelection_BulkFailures = {
   countedAt?: Moment | null;
   /** Say what would happen, and change nothing. */
   dryRun?: boolean;
+  inBatch?: BatchId | null;
   reason?: Reason;
   /** In place of a selection: a run that was stopped. */
   resume?: number | null;
@@ -1202,6 +1232,7 @@ export type WithSelection_BulkReplay = {
   destination?: string | null;
   /** Have scripts ask anew, in place of their recorded answers. */
   fresh?: boolean;
+  inBatch?: BatchId | null;
   /** Only to the destinations that failed them. */
   onlyFailed?: boolean;
   reason?: Reason;
@@ -1233,6 +1264,7 @@ export type WithSelection_ChangedRequest = {
   controlId?: string | null;
   /** Have scripts ask look-ups and state anew. Tables are always read as they are today. */
   fresh?: boolean;
+  inBatch?: BatchId | null;
   reason?: Reason;
   /** In place of the selection and all the above: a run that was stopped. */
   resume?: number | null;
@@ -1257,6 +1289,7 @@ export type WithSelection_MessageSearch = {
   /** Text anywhere in the message as it was received. It needs the scope content:read. */
   contains?: string | null;
   controlId?: string | null;
+  inBatch?: BatchId | null;
   limit?: number | null;
   reason?: Reason;
   /** The revision of their channel that processed them. */
@@ -1275,6 +1308,7 @@ export type WithSelection_ProfileRequest = {
   /** Text anywhere in the message as it was received. It needs the scope content:read. */
   contains?: string | null;
   controlId?: string | null;
+  inBatch?: BatchId | null;
   /** How many of the newest messages to read. The default is 10,000, and the most 100,000. */
   limit?: number | null;
   reason?: Reason;
@@ -1298,6 +1332,7 @@ export type WithSelection_Purge = {
   controlId?: string | null;
   /** Say what would happen, and change nothing, even with `apply`. */
   dryRun?: boolean;
+  inBatch?: BatchId | null;
   /** Take at most so many failures, oldest first. */
   limit?: number | null;
   /** Only this queue, or those under this prefix. */
@@ -1322,6 +1357,7 @@ export type WithSelection_ReasonBody = {
   /** Text anywhere in the message as it was received. It needs the scope content:read. */
   contains?: string | null;
   controlId?: string | null;
+  inBatch?: BatchId | null;
   reason?: Reason;
   /** The revision of their channel that processed them. */
   revision?: string | null;
@@ -1341,6 +1377,7 @@ export type WithSelection_SyncRequest = {
   controlId?: string | null;
   /** Have scripts ask anew, in place of their recorded answers. */
   fresh?: boolean;
+  inBatch?: BatchId | null;
   reason?: Reason;
   /** Go on with a run that was stopped. */
   resume?: number | null;

@@ -77,8 +77,11 @@ impl<F: FileSystem> FileDestination<F> {
         for path in [marker_of(temporary), temporary.into()] {
             match self.writer.remove_if_there(&path).await {
                 Err(error) if affects_every_file(&error) => return Err(error),
-                Err(error) => tracing::warn!("a temporary file could not be removed: {error}"),
-                Ok(()) => {}
+                // An attempt that could not write there has left nothing.
+                Err(error) if self.writer.file_system.stamp(&path).await.is_ok() => {
+                    tracing::warn!("a temporary file could not be removed: {error}");
+                }
+                _ => {}
             }
         }
         Ok(())

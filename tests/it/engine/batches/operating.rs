@@ -167,16 +167,10 @@ fn the_members_of_a_batch_that_cannot_go_are_moved_in_order() {
 }
 
 #[test]
-fn a_batch_that_may_have_arrived_is_moved_only_once_its_queue_is_paused() {
+fn a_move_says_which_messages_were_in_a_batch_that_may_have_arrived() {
     let billing = Billing::new(&format!("{TO_FOLDER}, batch: {{ size: 2 }}"));
     billing.kill_before("UPDATE", "batches", "NEW.state = 'delivered'");
     billing.configure(&format!("{TO_FOLDER}, batch: {{ size: 2 }}"), SUCCESSOR);
-    let arguments = ["destination", "move", "adt", "billing", "new"];
-    billing
-        .run(&arguments)
-        .says("not yet known whether a batch");
-    billing.control("pause");
-    billing.run(&arguments).succeeds();
-    let history = billing.run(&["messages", "show", "2"]);
-    history.says("interrupted").says("to new: pending");
+    let moved = billing.run(&["destination", "move", "adt", "billing", "new"]);
+    moved.says("billing gave no clear answer to message 2, and may have it too");
 }
