@@ -68,6 +68,9 @@ interface Context {
     readonly correctionOf?: number;
     /** The only destinations that such a copy is for, if it is not for all. */
     readonly onlyTo?: string[];
+    /** This and `rawQuery` are given by an HTTP source that lists its `methods`. */
+    readonly method?: string;
+    readonly rawQuery?: string;
   };
   /**
    * Asks one of the `lookups` of the settings. The answer is recorded, and a replay gets the same.

@@ -64,14 +64,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let folder = args
         .dir
         .map_or_else(|| PathBuf::from("."), |dir| context.file(&dir));
-    let project_schema = format!("{:#}\n", config::project_schema());
-    let channel_schema = format!("{:#}\n", config::channel_schema());
-    let mut files = vec![
-        ("pathways.d.ts", include_str!("../../pathways.d.ts")),
-        ("hl7-fields.d.ts", include_str!("../../hl7-fields.d.ts")),
-        (".pathways/project.schema.json", project_schema.as_str()),
-        (".pathways/channel.schema.json", channel_schema.as_str()),
-    ];
+    let for_editors = files_for_editors();
+    let mut files = Vec::from_iter(for_editors.iter().map(|(name, text)| (*name, text.as_str())));
     if !args.refresh {
         if folder.join(PROJECT_FILE).exists() {
             let folder = folder.display();
@@ -94,6 +88,25 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     }
     context.report(&report, report.text(args.refresh));
     Ok(Exit::Done)
+}
+
+fn files_for_editors() -> [(&'static str, String); 4] {
+    [
+        ("pathways.d.ts", include_str!("../../pathways.d.ts").to_owned()),
+        ("hl7-fields.d.ts", include_str!("../../hl7-fields.d.ts").to_owned()),
+        (".pathways/project.schema.json", format!("{:#}\n", config::project_schema())),
+        (".pathways/channel.schema.json", format!("{:#}\n", config::channel_schema())),
+    ]
+}
+
+/// Gives a project that was made in another way the files that every project has, if it lacks them.
+pub(super) fn complete(folder: &Path) -> anyhow::Result<()> {
+    let gitignore = (".gitignore", format!("{GITIGNORE}/.env\n"));
+    for (name, text) in files_for_editors().into_iter().chain([gitignore]) {
+        let path = folder.join(name);
+        write(&path, &text, false).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
 }
 
 /// Whether the file was written. One that would not change is left alone.

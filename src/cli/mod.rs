@@ -3,6 +3,7 @@
 mod check;
 mod develop;
 mod exit;
+mod import;
 mod init;
 mod input;
 mod operator;
@@ -57,6 +58,9 @@ const EXIT_CODES: &str = "Exit codes: 0 done; 1 refused or failed; 2 wrong usage
 enum Command {
     /// Make a new project, with a working example
     Init(init::Args),
+    /// Make a project from another engine's channels
+    #[command(subcommand)]
+    Import(import::Command),
     /// Check the settings and compile the transforms
     Check(check::Args),
     /// Run the engine
@@ -79,6 +83,7 @@ impl Command {
     fn run(self, context: &Context) -> anyhow::Result<Exit> {
         match self {
             Self::Init(args) => init::run(args, context),
+            Self::Import(command) => import::run(command, context),
             Self::Check(args) => check::run(args, context),
             Self::Start(args) => start::run(args, context),
             Self::Status => status::run(context),
@@ -146,7 +151,7 @@ fn run(cli: Cli) -> Exit {
         json: cli.json,
         origin: None,
     };
-    if let (Command::Init(_), Some(folder)) = (&cli.command, &cli.project) {
+    if let (Command::Init(_) | Command::Import(_), Some(folder)) = (&cli.command, &cli.project) {
         // If this fails, so does entering it, which says why.
         let _ = fs::create_dir_all(folder);
     }

@@ -56,7 +56,7 @@ impl Links<'_> {
         }
         for (at, destination) in channel.destinations.iter().enumerate() {
             let next = destination.connector.next_channel();
-            let fault = next.and_then(|next| self.hop_fault(channel, next));
+            let fault = next.and_then(|next| self.hop_fault(channel, next, destination.dry_run));
             faults.extend(fault.map(|text| (format!("destinations.{at}.channel"), text)));
         }
         faults
@@ -83,7 +83,7 @@ impl Links<'_> {
         Some(format!("channel {:?}", rival.name))
     }
 
-    fn hop_fault(&self, from: &Channel, name: &str) -> Option<String> {
+    fn hop_fault(&self, from: &Channel, name: &str, is_dry_run: bool) -> Option<String> {
         let Some(next) = self.channels.get(name) else {
             let advice = suggestion(name, self.channels.keys().copied());
             let fault = format!("there is no channel {name:?}; {advice}");
@@ -96,7 +96,7 @@ impl Links<'_> {
             Some(format!(
                 "{name:?} takes nothing from other channels; it needs `source: {{ type: channel }}`"
             ))
-        } else if from.enabled && !next.enabled {
+        } else if from.enabled && !next.enabled && !is_dry_run {
             Some(format!(
                 "{name:?} is disabled; enable it, or remove this destination"
             ))

@@ -1,8 +1,8 @@
 //! Something that an import must tell its user.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     /// The bytes are the same, but there is something to know or to do.
@@ -19,6 +19,39 @@ pub struct Finding {
     pub severity: Severity,
     pub problem: String,
     pub remedy: String,
+}
+
+/// A line of a written file or, without a file, of the channel's export.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub file: Option<String>,
+    pub line: usize,
+}
+
+impl Place {
+    pub fn in_export(line: usize) -> Self {
+        Self { file: None, line }
+    }
+}
+
+/// The findings about one channel, each with the file that its line is in.
+#[derive(Clone, Default)]
+pub struct Findings(pub Vec<(Option<String>, Finding)>);
+
+impl Findings {
+    pub fn note(&mut self, place: &Place, problem: impl Into<String>, remedy: impl Into<String>) {
+        let finding = Finding::note(place.line, problem, remedy);
+        self.0.push((place.file.clone(), finding));
+    }
+
+    pub fn needs_work(&mut self, place: &Place, problem: impl Into<String>, remedy: impl Into<String>) {
+        let finding = Finding::needs_work(place.line, problem, remedy);
+        self.0.push((place.file.clone(), finding));
+    }
+
+    pub fn extend_in_export(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.0.extend(findings.into_iter().map(|it| (None, it)));
+    }
 }
 
 impl Finding {

@@ -83,6 +83,11 @@ pub struct Origin {
     /// The only destinations that this copy is for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only_to: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
+    /// The query as it was sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub raw_query: Option<String>,
 }
 
 /// The random value stored with a message, from which its event ids and random numbers follow.

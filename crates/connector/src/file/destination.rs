@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use async_trait::async_trait;
 use tokio::time::Instant;
 
-use super::file_system::FileSystem;
+use super::file_system::{Existing, FileSystem};
 use super::settings::{DestinationSettings, OnExists};
 use super::writer::{Failure, Output, Writer};
 use super::{directory, name};
@@ -45,7 +45,12 @@ pub(super) struct FileDestination<F> {
 impl<F: FileSystem> FileDestination<F> {
     async fn deliver(&self, outgoing: &Outgoing, deadline: Instant) -> Result<(), Ending> {
         let output = self.output(outgoing)?;
-        let written = self.writer.write(&output, deadline + GRACE).await;
+        let (writer, deadline) = (&self.writer, deadline + GRACE);
+        let written = match self.settings.on_exists {
+            OnExists::Suffix | OnExists::Fail => writer.write(&output, deadline).await,
+            OnExists::Replace => (writer.write_over(&output, Existing::Replace, deadline)).await,
+            OnExists::Append => writer.write_over(&output, Existing::Append, deadline).await,
+        };
         written.map_err(|failure| self.ending(failure))
     }
 
@@ -59,7 +64,7 @@ impl<F: FileSystem> FileDestination<F> {
             name: name::of(self.settings.file_name.as_ref(), outgoing).map_err(unfilled)?,
             suffixes: match self.settings.on_exists {
                 OnExists::Suffix => MAX_SUFFIXES,
-                OnExists::Fail => 0,
+                OnExists::Fail | OnExists::Replace | OnExists::Append => 0,
             },
             content: payload.content.0,
         })

@@ -29,6 +29,8 @@ pub enum Existing {
     Replace,
     /// The write fails.
     Keep,
+    /// The content is added to its end. The file is never removed.
+    Append,
 }
 
 /// No error may quote a path: file names count as message content.

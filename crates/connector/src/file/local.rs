@@ -46,7 +46,11 @@ impl FileSystem for Local {
         mode: u32,
         existing: Existing,
     ) -> io::Result<()> {
-        blocking(path, move |path| write(path, &content, mode, existing)).await
+        let work = move |path: &Path| match existing {
+            Existing::Append => append(path, &content, mode),
+            Existing::Replace | Existing::Keep => write(path, &content, mode, existing),
+        };
+        blocking(path, work).await
     }
 
     async fn create(&self, path: &Path, mode: u32) -> io::Result<Self::Writing> {
@@ -154,6 +158,22 @@ fn write(path: &Path, content: &[u8], mode: u32, existing: Existing) -> io::Resu
     if written.is_err() {
         // The first error is the one that says what is wrong.
         let _ = fs::remove_file(path);
+    }
+    written
+}
+
+fn append(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
+    let flags = OFlag::O_NOFOLLOW | OFlag::O_NONBLOCK;
+    let mut options = OpenOptions::new();
+    options.append(true).create(true).mode(mode);
+    let mut file = options.custom_flags(flags.bits()).open(path)?;
+    // Another destination may add to the same file, and must not lose its output to `set_len`.
+    file.lock()?;
+    let length = file.metadata()?.len();
+    let written = file.write_all(content).and_then(|()| file.sync_all());
+    if written.is_err() {
+        // The retry would otherwise follow half an output.
+        let _ = file.set_len(length);
     }
     written
 }

@@ -118,6 +118,10 @@ pub enum OnExists {
     Suffix,
     /// The delivery fails.
     Fail,
+    /// The new file takes its place.
+    Replace,
+    /// The output is added to its end.
+    Append,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -1,4 +1,4 @@
-//! Writing an output to a file once, and without overwriting another.
+//! Writing an output to a file once, and without overwriting another unless that is asked for.
 //!
 //! Wherever it can, a file gets its name only when it is whole and synced. That cannot be done on a
 //! server that has no rename, or that collects a file as soon as it is closed.
@@ -96,6 +96,31 @@ impl<F: FileSystem> Writer<F> {
         // The output is delivered whatever comes of this, and the next one tries again.
         let _ = before(deadline, self.remove_leftovers()).await;
         Ok(())
+    }
+
+    /// Writes under the output's own name, whether or not a file has it.
+    pub async fn write_over(
+        &self,
+        output: &Output<'_>,
+        existing: Existing,
+        deadline: Instant,
+    ) -> Result<(), Failure> {
+        let (path, content) = (output.directory.join(&output.name), output.content.clone());
+        let work = async {
+            if existing == Existing::Replace && !F::IS_REMOTE {
+                let temporary = output.temporary();
+                self.put(&temporary, content, existing).await?;
+                self.file_system.rename(&temporary, &path).await?;
+            } else {
+                self.put(&path, content, existing).await?;
+            }
+            self.file_system.sync(&output.directory).await
+        };
+        let failure = |error: io::Error| match error.kind() {
+            ErrorKind::PermissionDenied => Failure::Unsent(error),
+            _ => Failure::Unclear(error),
+        };
+        before(deadline, work).await.map_err(failure)
     }
 
     /// Writes and removes an empty file.

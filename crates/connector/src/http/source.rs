@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 
 use super::credentials::{Login, check_token};
+use super::destination::Method;
 use super::inbox::{self, InboxSettings, Posted, Protocol, Refusal, upload};
 use crate::acknowledge::Acknowledger;
 use crate::network::ListenerSettings;
@@ -27,6 +28,10 @@ pub struct SourceSettings {
     pub inbox: InboxSettings,
     /// The tokens or logins that senders must show. By default none is asked for.
     pub auth: Option<Admitted>,
+    /// The methods to take, for a channel that answers queries. A request without a body is then an
+    /// empty message. POST and PUT by default.
+    #[serde(default)]
+    pub methods: Vec<Method>,
     /// Who answers the request: `transform`, or the destination of this name. By default Pathways answers.
     pub respond: Option<String>,
     /// How long a sender is kept waiting with `respond: transform`, before it is told to send again.
@@ -79,8 +84,10 @@ impl SourceConnector for SourceSettings {
     }
 
     async fn open(&self) -> anyhow::Result<Option<Source>> {
+        let methods = self.methods.iter().map(|method| method.as_ref().parse());
         let protocol = Http {
             guard: self.auth.as_ref().map(Guard::new),
+            methods: methods.collect::<Result<_, _>>()?,
         };
         let acknowledger = Acknowledger::new(Acknowledge::AsResponse, self.respond.is_some());
         inbox::open(&self.inbox, protocol, Some(acknowledger)).map(Some)
@@ -116,10 +123,15 @@ impl Admitted {
 
 struct Http {
     guard: Option<Guard>,
+    methods: Vec<axum::http::Method>,
 }
 
 impl Protocol for Http {
     const NAME: &'static str = "HTTP";
+
+    fn methods(&self) -> &[axum::http::Method] {
+        &self.methods
+    }
 
     fn admit(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         match &self.guard {
@@ -131,6 +143,7 @@ impl Protocol for Http {
     fn messages(&self, posted: Posted) -> Result<Transmission, Refusal> {
         let transmission = match upload::is_upload(&posted) {
             true => messages_of_upload(&posted),
+            false if posted.body.is_empty() && !self.methods.is_empty() => posted.whole().into(),
             false => Transmission::of_body(&posted.whole(), &posted.reading),
         };
         Ok(transmission.within_limits(posted.whole(), posted.relays))

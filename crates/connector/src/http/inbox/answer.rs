@@ -48,7 +48,7 @@ pub struct Refusal {
     status: StatusCode,
     pub(super) code: &'static str,
     pub(super) reason: String,
-    header: Option<(&'static str, &'static str)>,
+    header: Option<(&'static str, String)>,
 }
 
 impl Refusal {
@@ -61,8 +61,8 @@ impl Refusal {
         }
     }
 
-    pub fn with_header(mut self, name: &'static str, value: &'static str) -> Self {
-        self.header = Some((name, value));
+    pub fn with_header(mut self, name: &'static str, value: &str) -> Self {
+        self.header = Some((name, value.to_owned()));
         self
     }
 

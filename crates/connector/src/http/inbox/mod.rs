@@ -66,6 +66,11 @@ impl Posted {
 pub trait Protocol: Send + Sync + 'static {
     const NAME: &'static str;
 
+    /// The methods that it takes in place of POST and PUT.
+    fn methods(&self) -> &[Method] {
+        &[]
+    }
+
     /// Judges a request before any of its body is read.
     fn admit(&self, headers: &HeaderMap) -> Result<(), Refusal>;
 
@@ -182,7 +187,11 @@ impl<P: Protocol> Handler<P> {
         memory: &mut Reservation,
     ) -> Result<Transmission, Refusal> {
         self.admit(&head)?;
-        let origin = request::origin(&head, peer, &self.rules.settings.headers)?;
+        let mut origin = request::origin(&head, peer, &self.rules.settings.headers)?;
+        if !self.rules.protocol.methods().is_empty() {
+            origin.0.method = Some(head.method.to_string());
+            origin.0.raw_query = head.uri.query().map(str::to_owned);
+        }
         let reading = self.intake.reading();
         let charset = request::charset(&head.headers, &reading)?;
         let body = self.read_body(&head.headers, body, memory);
@@ -224,11 +233,16 @@ impl<P: Protocol> Handler<P> {
             let reason = "no channel listens at this path; compare it with the source's `path`";
             return Err(Refusal::new(StatusCode::NOT_FOUND, "not-found", reason));
         }
-        if !matches!(head.method, Method::POST | Method::PUT) {
-            let reason = "a message must be sent with POST or PUT";
+        let methods = match self.rules.protocol.methods() {
+            [] => &[Method::POST, Method::PUT],
+            listed => listed,
+        };
+        if !methods.contains(&head.method) {
+            let names = Vec::from_iter(methods.iter().map(Method::as_str));
+            let reason = format!("a message must be sent with {}", names.join(" or "));
             let refusal =
                 Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "method-not-allowed", reason);
-            return Err(refusal.with_header("allow", "POST, PUT"));
+            return Err(refusal.with_header("allow", &names.join(", ")));
         }
         self.rules.protocol.admit(&head.headers)
     }

@@ -1,0 +1,81 @@
+//! Turns the queries of scripts into look-ups.
+
+use serde_json::json;
+
+use super::values::literal;
+use super::{Draft, Keys};
+use crate::js::Object;
+use crate::usage::Use;
+
+impl Draft<'_> {
+    /// Adds the look-ups, and gives the name of each by its SQL.
+    pub(super) fn queries(&mut self, lookups: &mut Keys) -> Object {
+        let mut names = Object::default();
+        let url = self.connection();
+        for query in self.usage.queries.clone() {
+            let Some(sql) = query.argument(0) else {
+                self.findings.needs_work(
+                    &query.place,
+                    "The SQL is put together by the script, and a look-up's is fixed.",
+                    "In Mirth, write it as one string with ? for each value, pass those as a list, and import again.",
+                );
+                continue;
+            };
+            let Some(url) = &url else { continue };
+            let (text, count) = with_numbered_parameters(sql);
+            let parameters = Vec::from_iter((1..=count).map(|at| format!("{{p{at}}}")));
+            let lookup = json!({ "type": "postgres", "url": url, "query": literal(&text), "parameters": parameters });
+            if !lookups.values().any(|known| *known == lookup) {
+                let name = format!("query-{}", lookups.len() + 1);
+                names.set(sql, name.as_str());
+                lookups.insert(name, lookup);
+            }
+            self.findings.note(
+                &query.place,
+                "This query is a look-up. It can only read, and a message waits while the database is down.",
+                "Have it give each time, array or JSON value as text, or getString fails the message.",
+            );
+        }
+        names
+    }
+
+    /// The `url` of the one database that the scripts connect to.
+    fn connection(&mut self) -> Option<String> {
+        let all = self.usage.connections.clone();
+        let Some(first) = all.first() else {
+            let query = self.usage.queries.first()?;
+            let problem = "The connection that this query uses is not made in this channel.";
+            self.findings.needs_work(&query.place, problem, BY_HAND);
+            return None;
+        };
+        let is_other = |it: &&Use| it.argument(1).is_none() || it.arguments != first.arguments;
+        if let Some(other) = all.iter().find(is_other) {
+            let problem = "The script works out its database's address, or the channel uses several databases.";
+            self.findings.needs_work(&other.place, problem, BY_HAND);
+            return None;
+        }
+        let (address, user) = (first.argument(1)?, first.argument(2).unwrap_or("user"));
+        self.database_url("database", address, user, &first.place)
+    }
+}
+
+const BY_HAND: &str = "Write a look-up for each query, and list it under `queries` in channel.js.";
+
+/// JDBC's `?` as PostgreSQL's `$1`, and how many there are.
+fn with_numbered_parameters(sql: &str) -> (String, usize) {
+    let (mut text, mut count, mut quote) = (String::new(), 0, None);
+    for sign in sql.trim().trim_end_matches(';').chars() {
+        match (quote, sign) {
+            (None, '?') => {
+                count += 1;
+                text += &format!("${count}");
+                continue;
+            }
+            (None, '\'' | '"') => quote = Some(sign),
+            (Some(open), _) if open == sign => quote = None,
+            _ => {}
+        }
+        text.push(sign);
+    }
+    (text, count)
+}

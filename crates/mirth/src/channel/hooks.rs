@@ -1,0 +1,95 @@
+//! The scripts around a channel's connectors: deploy, undeploy, preprocessor and postprocessor.
+
+use super::Draft;
+use super::scripts::Scope;
+use crate::finding::Place;
+use crate::js::Js;
+use crate::settings::Setting;
+use crate::steps::does_only;
+use crate::usage::Usage;
+
+impl Draft<'_> {
+    /// The server's script and the channel's own, unless they are as Mirth offers them.
+    fn hooks(&self, own: Setting<'_>, name: &str, contexts: [&'static str; 2]) -> Vec<Scope> {
+        let global = self.server.global_scripts.get(name).map_or("", String::as_str);
+        let stem = name.to_lowercase();
+        let usual = if name == "Preprocessor" { "return message" } else { "return" };
+        let scripts = [(format!("global-{stem}"), global), (stem, own.raw())];
+        let is_idle = |code: &str| does_only(code, usual) || code.trim().is_empty() || (usual == "return" && does_only(code, ""));
+        let all = scripts.into_iter().zip(contexts);
+        let busy = all.filter(|((_, code), _)| !is_idle(code));
+        busy.map(|((stem, code), context)| Scope::single(&stem, context, code)).collect()
+    }
+
+    pub(super) fn preprocessors(&mut self, channel: Setting<'_>) -> Vec<Js> {
+        let contexts = ["GLOBAL_PREPROCESSOR", "CHANNEL_PREPROCESSOR"];
+        let scopes = self.hooks(channel.get("preprocessingScript"), "Preprocessor", contexts);
+        self.scripts(&scopes).0
+    }
+
+    /// The channel's runs before the server's.
+    pub(super) fn postprocessors(&mut self, channel: Setting<'_>) -> (Vec<Js>, Usage) {
+        let contexts = ["GLOBAL_POSTPROCESSOR", "CHANNEL_POSTPROCESSOR"];
+        let mut scopes = self.hooks(channel.get("postprocessingScript"), "Postprocessor", contexts);
+        scopes.reverse();
+        self.scripts(&scopes)
+    }
+
+    fn scripts(&mut self, scopes: &[Scope]) -> (Vec<Js>, Usage) {
+        let mut usage = Usage::default();
+        let scripts = scopes.iter().map(|it| self.script(it, &mut usage)).collect();
+        self.usage.add(&usage);
+        (scripts, usage)
+    }
+
+    /// Those that fill the global maps. Any other is written, but has no moment at which to run.
+    pub(super) fn deploy_scripts(&mut self, channel: Setting<'_>) -> Vec<Js> {
+        let mut scripts = Vec::new();
+        let contexts = ["GLOBAL_DEPLOY", "CHANNEL_DEPLOY"];
+        for scope in self.hooks(channel.get("deployScript"), "Deploy", contexts) {
+            let usage = self.write_script(&scope);
+            if usage.writes.is_empty() {
+                self.note_not_run(&scope);
+                continue;
+            }
+            self.check_deploy_script(&scope, &usage);
+            self.usage.add(&usage);
+            scripts.push(self.import(&scope.stem));
+        }
+        let own = channel.get_or("undeployScript", "shutdownScript");
+        for scope in self.hooks(own, "Undeploy", ["GLOBAL_UNDEPLOY", "CHANNEL_UNDEPLOY"]) {
+            self.write_script(&scope);
+            self.note_not_run(&scope);
+        }
+        scripts
+    }
+
+    fn check_deploy_script(&mut self, scope: &Scope, usage: &Usage) {
+        let place = self.start_of(scope);
+        self.findings.note(
+            &place,
+            "The deploy script runs before each message. What it puts into a global map holds until a message changes it, and only this channel sees it.",
+            "Give other channels such a value with `pathways state set --shared`.",
+        );
+        if usage.clock.is_some() || usage.is_random || !usage.routes.is_empty() || !usage.queries.is_empty() {
+            self.findings.needs_work(
+                &place,
+                "The deploy script uses the clock, random numbers, a database or the router, which Mirth did only once.",
+                "Move that to a transformer, or put the value into the state with `pathways state set`.",
+            );
+        }
+    }
+
+    fn note_not_run(&mut self, scope: &Scope) {
+        self.findings.note(
+            &self.start_of(scope),
+            "This script is not run, since Pathways neither deploys nor undeploys a channel.",
+            "If it does more than log, do that by other means.",
+        );
+    }
+
+    fn start_of(&self, scope: &Scope) -> Place {
+        let file = Some(format!("transforms/{}/{}.js", self.name, scope.stem));
+        Place { file, line: 1 }
+    }
+}

@@ -1,0 +1,40 @@
+// What belongs to one call of the transform: its channel, its settings and its outputs.
+
+import { context as anyContext } from "../../../prelude/context.js";
+import { output } from "../../../prelude/outputs.js";
+
+export const context = /** @type {Context} */ (anyContext);
+
+export const call = {
+  channel: /** @type {import("./description.js").Channel} */ ({}),
+  /** @type {unknown[]} */
+  outputs: [],
+  /** Whether scripts run only to rebuild the maps, having had their effects in another call. */
+  isRepeat: false,
+};
+
+/**
+ * One of the values under `vars.mirth`.
+ * @param {string} name
+ * @returns {any}
+ */
+export function setting(name) {
+  return /** @type {any} */ (context.vars).mirth?.[name];
+}
+
+/**
+ * @param {any} body
+ * @param {OutputOptions} options
+ */
+export function send(body, options) {
+  if (!call.isRepeat) call.outputs.push(output(body, options));
+}
+
+/**
+ * Fails the deliveries to these destinations, and no others.
+ * @param {unknown} thrown
+ * @param {string | string[]} to
+ */
+export function fail(thrown, to) {
+  send(thrown instanceof Error ? thrown : new Error(String(thrown)), { to });
+}

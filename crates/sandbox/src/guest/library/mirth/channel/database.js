@@ -1,0 +1,106 @@
+// `DatabaseConnectionFactory`. Each query that the import could read has become a look-up.
+
+import { request } from "../../../prelude/context.js";
+import { toJava } from "../java/values.js";
+import { call } from "./call.js";
+
+const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d/;
+
+/** Once a look-up waits, this run counts for nothing, and must ask no more even if the script goes on. */
+let isWaiting = false;
+
+export class ResultSet {
+  #rows;
+  #at = -1;
+  #wasNull = false;
+
+  /** @param {Record<string, unknown>[]} rows */
+  constructor(rows) {
+    this.#rows = rows;
+  }
+
+  size() {
+    return this.#rows.length;
+  }
+
+  next() {
+    return ++this.#at < this.#rows.length;
+  }
+
+  first() {
+    this.beforeFirst();
+    return this.next();
+  }
+
+  beforeFirst() {
+    this.#at = -1;
+  }
+
+  wasNull() {
+    return this.#wasNull;
+  }
+
+  /** @param {unknown} column Its name, or its place from 1. */
+  #value(column) {
+    const cells = Object.entries(this.#rows[this.#at] ?? {});
+    const name = String(column).toLowerCase();
+    const cell = typeof column === "number" ? cells[column - 1] : cells.find(([key]) => key.toLowerCase() === name);
+    if (!cell) throw new Error("the result has no such row or column");
+    this.#wasNull = cell[1] === null;
+    return cell[1];
+  }
+
+  /** @param {unknown} column */
+  getString(column) {
+    const value = this.#value(column);
+    if (value === null) return null;
+    if (typeof value === "object" || TIMESTAMP.test(String(value))) {
+      throw new Error("Java writes a time or a structure in another way; have the query give this column as text");
+    }
+    return toJava(String(value));
+  }
+
+  /** @param {unknown} column */
+  getDouble(column) {
+    return Number(this.#value(column));
+  }
+
+  /** @param {unknown} column */
+  getInt(column) {
+    return Math.trunc(this.getDouble(column));
+  }
+
+  /** @param {unknown} column */
+  getLong(column) {
+    return this.getInt(column);
+  }
+
+  /** @param {unknown} column */
+  getBoolean(column) {
+    return ["true", "1"].includes(String(this.#value(column)));
+  }
+
+  close() {}
+}
+
+export class DatabaseConnection {
+  /**
+   * @param {unknown} sql
+   * @param {Iterable<unknown>} [parameters]
+   */
+  executeCachedQuery(sql, parameters = []) {
+    const name = call.channel.queries?.[String(sql)];
+    if (!name) throw new Error("this query is not among the `queries` in channel.js");
+    const values = Array.from(parameters, (value, at) => [`p${at + 1}`, value === null ? null : String(value)]);
+    const rows = isWaiting ? undefined : request("lookup", { name, arguments: Object.fromEntries(values) });
+    isWaiting = rows === undefined;
+    if (isWaiting) throw new Error("the script runs again once the database has answered");
+    return new ResultSet(rows);
+  }
+
+  setAutoCommit() {}
+  commit() {}
+  close() {}
+}
+
+export const DatabaseConnectionFactory = { createDatabaseConnection: () => new DatabaseConnection() };

@@ -1,0 +1,110 @@
+// The maps that belong to one message, and how they are handed from one call to another.
+
+import { HashMap } from "../java/collections.js";
+import { fromStored, toStored } from "../java/values.js";
+import { call } from "./call.js";
+import { Response, Status } from "./responses.js";
+
+/** It falls back on the source map, which took over some of its keys in Mirth 3.0. */
+export class ChannelMap extends HashMap {
+  #sourceMap;
+
+  /** @param {HashMap} sourceMap */
+  constructor(sourceMap) {
+    super();
+    this.#sourceMap = sourceMap;
+  }
+
+  /** @param {unknown} key */
+  get(key) {
+    return super.get(key) ?? (this.containsKey(key) ? null : this.#sourceMap.get(key));
+  }
+}
+
+/** A destination's response is under `d` and its id, and is found by the destination's name too. */
+export class ResponseMap extends HashMap {
+  /** @param {unknown} key */
+  get(key) {
+    return super.get(key) ?? super.get(responseKey(key));
+  }
+
+  /** @param {unknown} key */
+  containsKey(key) {
+    return super.containsKey(key) || super.containsKey(responseKey(key));
+  }
+}
+
+/** @param {unknown} key */
+function responseKey(key) {
+  const name = String(key);
+  const named = call.channel.destinations.find((destination) => destination.name === name);
+  return named ? `d${named.id}` : key;
+}
+
+/** It has the message's `mirth_source`, `mirth_type` and `mirth_version`, once one is asked for. */
+export class ConnectorMap extends HashMap {
+  /** @type {(() => Record<string, unknown>) | undefined} */
+  #metadata;
+
+  /** @param {() => Record<string, unknown>} metadata */
+  expect(metadata) {
+    this.#metadata = metadata;
+  }
+
+  /** @param {unknown} key */
+  #prepare(key) {
+    if (!this.#metadata || !String(key).startsWith("mirth_")) return;
+    const metadata = this.#metadata();
+    this.#metadata = undefined;
+    for (const [name, value] of Object.entries(metadata)) {
+      if (!super.containsKey(name)) this.put(name, value);
+    }
+  }
+
+  /** @param {unknown} key */
+  get(key) {
+    this.#prepare(key);
+    return super.get(key);
+  }
+
+  /** @param {unknown} key */
+  containsKey(key) {
+    this.#prepare(key);
+    return super.containsKey(key);
+  }
+}
+
+/**
+ * The entries of a Java map or a plain object.
+ * @param {any} map
+ * @returns {[string, any][]}
+ */
+export function entriesOf(map) {
+  if (typeof map.keySet !== "function") return Object.entries(map);
+  return Array.from(map.keySet(), (key) => [String(key), map.get(key)]);
+}
+
+/** @typedef {[key: string, value: unknown, kind?: "response"][]} SavedMap */
+
+/**
+ * @param {[string, any][]} entries
+ * @returns {SavedMap}
+ */
+export function save(entries) {
+  return entries.map(([key, value]) => {
+    if (!(value instanceof Response)) return [key, toStored(value)];
+    const parts = [value.getStatus(), value.getMessage(), value.getStatusMessage(), value.getError()];
+    return [key, parts.map(String), "response"];
+  });
+}
+
+/**
+ * @param {SavedMap} saved
+ * @param {HashMap} map
+ */
+export function restore(saved, map) {
+  for (const [key, value, kind] of saved) {
+    const parts = /** @type {string[]} */ (value);
+    map.put(key, kind ? new Response(Status[parts[0]] ?? null, ...parts.slice(1)) : fromStored(value));
+  }
+}

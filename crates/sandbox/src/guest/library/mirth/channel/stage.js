@@ -1,0 +1,215 @@
+// A message as one connector has it, and the view of that which Mirth gives to scripts and templates.
+
+import { HashMap } from "../java/collections.js";
+import { toJava } from "../java/values.js";
+import { call, context } from "./call.js";
+import { ChannelMap, ConnectorMap, ResponseMap } from "./maps.js";
+import { Response, Status, addProperties } from "./responses.js";
+import { scope } from "./scope.js";
+
+export class Stage {
+  status = Status.RECEIVED;
+  /** @type {string | null} */
+  processedRaw = null;
+  /** @type {() => string | null} */
+  transformed = () => null;
+  /** @type {string | null} */
+  encoded = null;
+  /** @type {Response | null} */
+  response = null;
+  /** @type {unknown} */
+  error = null;
+  connectorMap = new ConnectorMap();
+  responseMap = new ResponseMap();
+
+  /**
+   * @param {{ id: number, name: string }} connector
+   * @param {string} raw
+   * @param {HashMap} sourceMap
+   */
+  constructor(connector, raw, sourceMap) {
+    this.connector = connector;
+    this.raw = raw;
+    this.sourceMap = sourceMap;
+    this.channelMap = new ChannelMap(sourceMap);
+  }
+
+  /**
+   * The message for a destination, which starts with copies of this one's maps.
+   * @param {{ id: number, name: string }} connector
+   * @param {string} raw
+   */
+  next(connector, raw) {
+    return new Stage(connector, raw, this.sourceMap).merge(this);
+  }
+
+  /** @param {Stage} other */
+  merge(other) {
+    this.channelMap.putAll(other.channelMap);
+    this.responseMap.putAll(other.responseMap);
+    return this;
+  }
+
+  /** The names that it adds to a script's scope. */
+  variables() {
+    const { sourceMap, connectorMap, channelMap, responseMap } = this;
+    const own = { connectorMessage: new ConnectorMessage(this), connector: this.connector.name };
+    return { sourceMap, connectorMap, channelMap, responseMap, ...own };
+  }
+}
+
+export class MessageContent {
+  #text;
+
+  /** @param {string} text */
+  constructor(text) {
+    this.#text = text;
+  }
+
+  getContent() {
+    return toJava(this.#text);
+  }
+}
+
+/** @param {string | null} text */
+const contentOf = (text) => (text === null ? null : new MessageContent(text));
+
+/** What is the same for a message and for each connector's part of it. */
+class MessageFacts {
+  getMessageId() {
+    return Number(context.messageId);
+  }
+
+  getChannelId() {
+    return toJava(call.channel.id);
+  }
+
+  getChannelName() {
+    return toJava(call.channel.name);
+  }
+
+  getReceivedDate() {
+    return scope.Packages.java.util.Calendar.getInstance();
+  }
+
+  getDestinationIdMap() {
+    const ids = new HashMap();
+    for (const { name, id } of call.channel.destinations) ids.put(name, integer(id));
+    return ids;
+  }
+}
+
+/** @param {number} number */
+export function integer(number) {
+  return scope.Packages.java.lang.Integer.valueOf(number);
+}
+
+export class ConnectorMessage extends MessageFacts {
+  #stage;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    super();
+    this.#stage = stage;
+  }
+
+  getMetaDataId() {
+    return this.#stage.connector.id;
+  }
+
+  getConnectorName() {
+    return toJava(this.#stage.connector.name);
+  }
+
+  getStatus() {
+    return this.#stage.status;
+  }
+
+  getRaw() {
+    return contentOf(this.#stage.raw);
+  }
+
+  getRawData() {
+    return toJava(this.#stage.raw);
+  }
+
+  getProcessedRaw() {
+    return contentOf(this.#stage.processedRaw);
+  }
+
+  getProcessedRawData() {
+    return toJava(this.#stage.processedRaw);
+  }
+
+  getTransformed() {
+    return contentOf(this.#stage.transformed());
+  }
+
+  getTransformedData() {
+    return toJava(this.#stage.transformed());
+  }
+
+  getEncoded() {
+    return contentOf(this.#stage.encoded);
+  }
+
+  getEncodedData() {
+    return toJava(this.#stage.encoded);
+  }
+
+  getResponseData() {
+    return this.#stage.response;
+  }
+
+  getSourceMap() {
+    return this.#stage.sourceMap;
+  }
+
+  getConnectorMap() {
+    return this.#stage.connectorMap;
+  }
+
+  getChannelMap() {
+    return this.#stage.channelMap;
+  }
+
+  getResponseMap() {
+    return this.#stage.responseMap;
+  }
+}
+
+/** The `message` of a postprocessor. */
+export class Message extends MessageFacts {
+  #stages;
+  #merged;
+
+  /**
+   * @param {Stage[]} stages
+   * @param {Stage} merged
+   */
+  constructor(stages, merged) {
+    super();
+    this.#stages = stages;
+    this.#merged = merged;
+  }
+
+  getConnectorMessages() {
+    const all = new HashMap();
+    for (const stage of this.#stages) all.put(integer(stage.connector.id), new ConnectorMessage(stage));
+    // Rhino lets a script find an Integer key with a number.
+    const get = (/** @type {unknown} */ id) => this.get(id);
+    return Object.assign(all, { get });
+  }
+
+  /** @param {unknown} id */
+  get(id) {
+    const stage = this.#stages.find(({ connector }) => connector.id === Number(id));
+    return stage ? new ConnectorMessage(stage) : null;
+  }
+
+  getMergedConnectorMessage() {
+    return new ConnectorMessage(this.#merged);
+  }
+}
+
+[MessageContent, MessageFacts, ConnectorMessage, Message].forEach(addProperties);
