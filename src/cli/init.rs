@@ -65,7 +65,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
         .dir
         .map_or_else(|| PathBuf::from("."), |dir| context.file(&dir));
     let for_editors = files_for_editors();
-    let mut files = Vec::from_iter(for_editors.iter().map(|(name, text)| (*name, text.as_str())));
+    let mut files = Vec::from_iter(
+        for_editors
+            .iter()
+            .map(|(name, text)| (*name, text.as_str())),
+    );
     if !args.refresh {
         if folder.join(PROJECT_FILE).exists() {
             let folder = folder.display();

@@ -47,7 +47,10 @@ impl Audience {
 }
 
 fn texts(elements: &[Element]) -> Vec<String> {
-    elements.iter().map(|it| it.text.trim().to_owned()).collect()
+    elements
+        .iter()
+        .map(|it| it.text.trim().to_owned())
+        .collect()
 }
 
 /// One template as the exports have it, perhaps several times and once with only its id.
@@ -66,11 +69,17 @@ pub fn all(exports: &Exports) -> Vec<CodeTemplate> {
     let revision = |it: &Element| it.text_of("revision").parse::<u64>().ok();
     let (mut found, mut places) = (Vec::<Found<'_>>::new(), BTreeMap::new());
     for (element, library) in in_libraries.chain(loose) {
-        let id = element.child("id").map_or(element.text_of("name"), |id| &id.text);
+        let id = element
+            .child("id")
+            .map_or(element.text_of("name"), |id| &id.text);
         let at = *places.entry(id).or_insert(found.len());
         if at == found.len() {
             let library = library.map_or("", |it| it.text_of("name"));
-            found.push(Found { element, library, audiences: Vec::new() });
+            found.push(Found {
+                element,
+                library,
+                audiences: Vec::new(),
+            });
         }
         if revision(element) > revision(found[at].element) {
             found[at].element = element;
@@ -78,16 +87,25 @@ pub fn all(exports: &Exports) -> Vec<CodeTemplate> {
         found[at].audiences.extend(library.map(Audience::of));
     }
     let mut names = Names::default();
-    found.into_iter().filter_map(|it| CodeTemplate::new(it, &mut names)).collect()
+    found
+        .into_iter()
+        .filter_map(|it| CodeTemplate::new(it, &mut names))
+        .collect()
 }
 
 impl CodeTemplate {
     /// `None` for one that is only dragged into the editor, and never runs by itself.
     fn new(found: Found<'_>, names: &mut Names) -> Option<Self> {
-        let Found { element, library, audiences } = found;
+        let Found {
+            element,
+            library,
+            audiences,
+        } = found;
         let properties = element.child("properties").unwrap_or(element);
         let code = properties.text_of("code");
-        if !matches!(properties.text_of("type"), "FUNCTION" | "COMPILED_CODE") || code.trim().is_empty() {
+        if !matches!(properties.text_of("type"), "FUNCTION" | "COMPILED_CODE")
+            || code.trim().is_empty()
+        {
             return None;
         }
         let title = element.text_of("name");
@@ -101,18 +119,25 @@ impl CodeTemplate {
             binding: in_camel_case(&format!("template-{name}")),
             listing,
             variables,
-            contexts: element.child("contextSet").map(|set| texts(set.items_of("delegate"))),
+            contexts: element
+                .child("contextSet")
+                .map(|set| texts(set.items_of("delegate"))),
             libraries: audiences,
         })
     }
 
     pub fn is_for(&self, channel: &str, context: &str) -> bool {
-        let has_channel = self.libraries.is_empty() || self.libraries.iter().any(|it| it.has(channel));
+        let has_channel =
+            self.libraries.is_empty() || self.libraries.iter().any(|it| it.has(channel));
         has_channel && (self.contexts.as_ref()).is_none_or(|all| all.iter().any(|it| it == context))
     }
 
     pub fn declares(&self, name: &str) -> bool {
-        self.listing.script.declared.iter().any(|it| it.name == name)
+        self.listing
+            .script
+            .declared
+            .iter()
+            .any(|it| it.name == name)
     }
 
     /// Whether a scope needs it, given the names that its code uses.
@@ -120,7 +145,10 @@ impl CodeTemplate {
         let script = &self.listing.script;
         let is_outside = |line: usize| !script.declared.iter().any(|it| it.lines.contains(&line));
         !script.parses
-            || script.declared.iter().any(|it| used.contains(it.name.as_str()))
+            || script
+                .declared
+                .iter()
+                .any(|it| used.contains(it.name.as_str()))
             || script.free.iter().any(|it| is_outside(it.line))
             || script.calls.iter().any(|it| is_outside(it.line))
     }
@@ -129,7 +157,8 @@ impl CodeTemplate {
     pub fn reaches(&self, line: usize, used: &BTreeSet<&str>) -> bool {
         let declared = self.listing.script.declared.iter();
         let mut around = declared.filter(|it| it.lines.contains(&line)).peekable();
-        around.peek().is_none() || around.any(|it| !it.is_function || used.contains(it.name.as_str()))
+        around.peek().is_none()
+            || around.any(|it| !it.is_function || used.contains(it.name.as_str()))
     }
 
     /// The names that its reachable lines use, of its own functions and of others'.
@@ -147,19 +176,30 @@ impl CodeTemplate {
 
 /// Functions alone are exported as they are. Anything else must run anew in each scope.
 fn module(title: &str, listing: &mut Listing, variables: &mut Variables) -> String {
-    let mut text = format!("\"use mirth\";\n// The code template {:?}.\n\n", one_line(title));
+    let mut text = format!(
+        "\"use mirth\";\n// The code template {:?}.\n\n",
+        one_line(title)
+    );
     let declared = listing.script.declared.iter();
     let names = BTreeMap::from_iter(declared.map(|it| (it.name.clone(), it.is_function)));
     let script = &listing.script;
     if script.parses && !script.has_statements && names.len() == script.declared.len() {
         listing.write(&mut text, 0, variables);
-        return format!("{text}\nexport {{ {} }};\n", Vec::from_iter(names.into_keys()).join(", "));
+        return format!(
+            "{text}\nexport {{ {} }};\n",
+            Vec::from_iter(names.into_keys()).join(", ")
+        );
     }
     text += "export default function () {\n";
     listing.write(&mut text, 2, variables);
     let member = |(name, is_function): (String, bool)| match is_function {
         true => format!("    {name},\n"),
-        false => format!("    get {name}() {{ return {name}; }},\n    set {name}(_) {{ {name} = _; }},\n"),
+        false => format!(
+            "    get {name}() {{ return {name}; }},\n    set {name}(_) {{ {name} = _; }},\n"
+        ),
     };
-    format!("{text}\n  return {{\n{}  }};\n}}\n", String::from_iter(names.into_iter().map(member)))
+    format!(
+        "{text}\n  return {{\n{}  }};\n}}\n",
+        String::from_iter(names.into_iter().map(member))
+    )
 }

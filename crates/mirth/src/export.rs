@@ -65,7 +65,11 @@ impl Exports {
     fn take(&mut self, file: &str, element: Element) -> Result<(), String> {
         match element.name.as_str() {
             "channel" => return self.take_channel(file, element),
-            "list" | "set" | "channels" | "channelGroups" | "codeTemplateLibraries"
+            "list"
+            | "set"
+            | "channels"
+            | "channelGroups"
+            | "codeTemplateLibraries"
             | "codeTemplates" => return self.take_all(file, element.children),
             "channelGroup" => {
                 let lists = element.children.into_iter();
@@ -106,7 +110,10 @@ impl Exports {
 
     fn take_channel(&mut self, file: &str, element: Element) -> Result<(), String> {
         let version = element.attribute("version");
-        if version.unwrap_or(element.text_of("version")).starts_with(['1', '2']) {
+        if version
+            .unwrap_or(element.text_of("version"))
+            .starts_with(['1', '2'])
+        {
             return Err(BEFORE_VERSION_3.to_owned());
         }
         if element.child("sourceConnector").is_none() {
@@ -114,7 +121,10 @@ impl Exports {
             let is_reference = element.child("id").is_some() && element.child("name").is_none();
             return is_reference.then_some(()).ok_or(NOT_AN_EXPORT.to_owned());
         }
-        for holder in [Some(&element), element.child("exportData")].into_iter().flatten() {
+        for holder in [Some(&element), element.child("exportData")]
+            .into_iter()
+            .flatten()
+        {
             (self.libraries).extend_from_slice(holder.items_of("codeTemplateLibraries"));
         }
         let file = file.to_owned();

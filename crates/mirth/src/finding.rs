@@ -44,7 +44,12 @@ impl Findings {
         self.0.push((place.file.clone(), finding));
     }
 
-    pub fn needs_work(&mut self, place: &Place, problem: impl Into<String>, remedy: impl Into<String>) {
+    pub fn needs_work(
+        &mut self,
+        place: &Place,
+        problem: impl Into<String>,
+        remedy: impl Into<String>,
+    ) {
         let finding = Finding::needs_work(place.line, problem, remedy);
         self.0.push((place.file.clone(), finding));
     }

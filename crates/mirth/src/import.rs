@@ -52,7 +52,10 @@ pub fn import(exports: &Exports, folder: &Path, options: &Options) -> Result<Sum
         project: Project::open(folder)?,
         links: Links::default(),
         ports: BTreeMap::new(),
-        summary: Summary { remarks: exports.remarks.clone(), ..Summary::default() },
+        summary: Summary {
+            remarks: exports.remarks.clone(),
+            ..Summary::default()
+        },
     };
     let written = import.write(exports, &server);
     // What has been written must be known for ours, even if the rest could not be.
@@ -64,7 +67,9 @@ impl Import {
     fn write(&mut self, exports: &Exports, server: &Server<'_>) -> Result<(), String> {
         let names = self.name(&exports.channels);
         let named = Vec::from_iter(exports.channels.iter().zip(&names));
-        let convert = |(channel, name): &(_, &String)| channel::convert(channel, name, server, &mut self.links);
+        let convert = |&(channel, name): &(_, &String)| {
+            channel::convert(channel, name, server, &mut self.links)
+        };
         let converted = Vec::from_iter(named.iter().map(convert));
 
         self.write_project_file(&converted)?;
@@ -84,7 +89,10 @@ impl Import {
     /// A channel keeps the name that an earlier import gave it, since its queues and state go by that.
     fn name(&mut self, channels: &[ExportedChannel]) -> Vec<String> {
         let mut earlier = self.project.manifest.channels.clone();
-        earlier.retain(|name, _| name.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '-'));
+        earlier.retain(|name, _| {
+            name.chars()
+                .all(|sign| sign.is_ascii_alphanumeric() || sign == '-')
+        });
         let mut names = Names::default();
         names.reserve(code_templates::FOLDER);
         earlier.keys().for_each(|name| names.reserve(name));
@@ -102,7 +110,8 @@ impl Import {
         let chosen = Vec::from_iter(channels.iter().map(&mut name_of));
         earlier.retain(|name, _| self.project.has(&channel_file::path_of(name)));
         for (name, channel) in earlier {
-            self.ports.extend(channel.port.map(|port| (port, name.clone())));
+            self.ports
+                .extend(channel.port.map(|port| (port, name.clone())));
             self.links.targets.insert(name, channel.mirth);
         }
         chosen
@@ -112,13 +121,22 @@ impl Import {
     fn write_project_file(&mut self, channels: &[Converted]) -> Result<(), String> {
         let taken = BTreeSet::from_iter(channels.iter().filter_map(port_of));
         let is_free = |port: &u16| !taken.contains(&port.to_string());
-        let first_choice = (HEALTH_PORT..=u16::MAX).find(is_free).unwrap_or(HEALTH_PORT);
-        let port = *self.project.manifest.health_port.get_or_insert(match self.project.has("pathways.yaml") {
-            true => HEALTH_PORT,
-            false => first_choice,
-        });
-        self.ports.insert(port.to_string(), "`health.listen` in pathways.yaml".to_owned());
-        let text = format!("# yaml-language-server: $schema=.pathways/project.schema.json\n\nhealth:\n  listen: {port}\n");
+        let first_choice = (HEALTH_PORT..=u16::MAX)
+            .find(is_free)
+            .unwrap_or(HEALTH_PORT);
+        let port = *self.project.manifest.health_port.get_or_insert(
+            match self.project.has("pathways.yaml") {
+                true => HEALTH_PORT,
+                false => first_choice,
+            },
+        );
+        self.ports.insert(
+            port.to_string(),
+            "`health.listen` in pathways.yaml".to_owned(),
+        );
+        let text = format!(
+            "# yaml-language-server: $schema=.pathways/project.schema.json\n\nhealth:\n  listen: {port}\n"
+        );
         self.project.write_unless_there("pathways.yaml", &text)
     }
 
@@ -127,26 +145,40 @@ impl Import {
         match self.project.update(&[file])? {
             Outcome::Current => return Ok(()),
             Outcome::Edited => {}
-            Outcome::SetAside => (self.summary.remarks).push(format!("{path} has your changes, so its new version is {ASIDE}/{path}")),
+            Outcome::SetAside => (self.summary.remarks).push(format!(
+                "{path} has your changes, so its new version is {ASIDE}/{path}"
+            )),
         }
         self.summary.kept.push(path);
         Ok(())
     }
 
-    fn write_channel(&mut self, exported: &ExportedChannel, name: &str, mut channel: Converted) -> Result<(), String> {
+    fn write_channel(
+        &mut self,
+        exported: &ExportedChannel,
+        name: &str,
+        mut channel: Converted,
+    ) -> Result<(), String> {
         let mirth = self.links.targets.get(name).cloned().unwrap_or_default();
         if mirth.has_twin {
             note_twin(name, &mut channel);
         }
-        let grade = |channel: &Converted| Grade::of(channel.findings.0.iter().map(|(_, it)| it.severity));
+        let grade =
+            |channel: &Converted| Grade::of(channel.findings.0.iter().map(|(_, it)| it.severity));
         let can_run = channel.is_enabled && grade(&channel) != Grade::NeedsWork;
         let enabled = can_run && self.claim_port(name, &mut channel);
-        let (file, mut notes) = channel_file::with_notes(name, &channel.settings, enabled, &channel.findings)?;
+        let (file, mut notes) =
+            channel_file::with_notes(name, &channel.settings, enabled, &channel.findings)?;
 
         // The scripts come first, so that a running engine finds them.
         let (path, mut files) = (file.path.clone(), channel.scripts.clone());
         if mirth.has_twin {
-            files.push(channel_file::twin(&twin_of(name), name, &channel.settings, can_run)?);
+            files.push(channel_file::twin(
+                &twin_of(name),
+                name,
+                &channel.settings,
+                can_run,
+            )?);
         }
         files.push(file);
         let outcome = self.project.update(&files)?;
@@ -165,11 +197,26 @@ impl Import {
             notes,
         };
         self.summary.channels.push(report.clone());
-        self.summary.variables.extend(channel.variables.iter().map(|it| it.name.clone()));
+        self.summary
+            .variables
+            .extend(channel.variables.iter().map(|it| it.name.clone()));
         let port = port_of(&channel).filter(|_| enabled);
-        let Converted { destinations, variables, .. } = channel;
-        let imported = Imported { mirth, destinations, port, variables, report };
-        self.project.manifest.channels.insert(name.to_owned(), imported);
+        let Converted {
+            destinations,
+            variables,
+            ..
+        } = channel;
+        let imported = Imported {
+            mirth,
+            destinations,
+            port,
+            variables,
+            report,
+        };
+        self.project
+            .manifest
+            .channels
+            .insert(name.to_owned(), imported);
         Ok(())
     }
 
@@ -181,7 +228,11 @@ impl Import {
         let owner = self.ports.entry(port).or_insert_with(|| name.to_owned());
         if owner != name {
             let problem = format!("The channel is disabled, since its port is taken by {owner}.");
-            channel.findings.note(&channel.source, problem, "Give each its own, and remove `enabled: false`.");
+            channel.findings.note(
+                &channel.source,
+                problem,
+                "Give each its own, and remove `enabled: false`.",
+            );
         }
         owner == name
     }
@@ -190,29 +241,53 @@ impl Import {
     fn write_reports(&mut self) -> Result<(), String> {
         let all = self.project.manifest.channels.iter();
         let all = Vec::from_iter(all.filter(|(_, it)| self.project.has(&it.report.file)));
-        let variables = all.iter().map(|(name, it)| (name.as_str(), &it.variables[..]));
+        let variables = all
+            .iter()
+            .map(|(name, it)| (name.as_str(), &it.variables[..]));
         let texts = [
-            (REPORT, report::markdown(all.iter().map(|(_, it)| &it.report))),
+            (
+                REPORT,
+                report::markdown(all.iter().map(|(_, it)| &it.report)),
+            ),
             (ENVIRONMENT, report::environment(variables)),
         ];
-        texts.into_iter().try_for_each(|(path, text)| self.write_alone(File { path: path.to_owned(), text }))
+        texts.into_iter().try_for_each(|(path, text)| {
+            self.write_alone(File {
+                path: path.to_owned(),
+                text,
+            })
+        })
     }
 }
 
 /// What stands for it, if it is a variable with no default.
 fn port_of(channel: &Converted) -> Option<String> {
     let listen = channel.settings.get("source")?.get("listen")?.as_str()?;
-    let port = listen.rsplit(':').next()?.trim_start_matches('-').trim_end_matches('}');
+    let port = listen
+        .rsplit(':')
+        .next()?
+        .trim_start_matches('-')
+        .trim_end_matches('}');
     Some(port.to_owned())
 }
 
 fn note_twin(name: &str, channel: &mut Converted) {
     let (twin, place) = (channel_file::path_of(&twin_of(name)), &channel.source);
-    let problem = format!("Other channels send to this one, which has a source of its own. {twin} takes those messages.");
-    channel.findings.note(place, problem, "Make each change to a destination in both files.");
+    let problem = format!(
+        "Other channels send to this one, which has a source of its own. {twin} takes those messages."
+    );
+    channel.findings.note(
+        place,
+        problem,
+        "Make each change to a destination in both files.",
+    );
     if channel.uses_global_channel_map {
         let problem = format!("{twin} has a global channel map of its own.");
-        channel.findings.needs_work(place, problem, "Have the scripts use the global map, with the channel's name in each key.");
+        channel.findings.needs_work(
+            place,
+            problem,
+            "Have the scripts use the global map, with the channel's name in each key.",
+        );
     }
 }
 
@@ -221,7 +296,10 @@ fn set_aside(path: &str) -> Note {
         severity: Severity::Note,
         file: path.to_owned(),
         line: 1,
-        problem: format!("The project has its own version of this channel, which is kept. The imported one is in {ASIDE}/."),
-        remedy: "Compare the two and merge them, or delete the channel's files and import again.".to_owned(),
+        problem: format!(
+            "The project has its own version of this channel, which is kept. The imported one is in {ASIDE}/."
+        ),
+        remedy: "Compare the two and merge them, or delete the channel's files and import again."
+            .to_owned(),
     }
 }

@@ -91,7 +91,11 @@ impl Js {
         let inner = indent + 2;
         let (brackets, space, items): (_, _, Vec<String>) = match self {
             Self::Code(code) => return code.replace('\n', &format!("\n{:inner$}", "")),
-            Self::List(items) => (['[', ']'], "", items.iter().map(|it| it.written(inner)).collect()),
+            Self::List(items) => (
+                ['[', ']'],
+                "",
+                items.iter().map(|it| it.written(inner)).collect(),
+            ),
             Self::Object(Object(members)) => {
                 let member = |(key, value): &(String, Self)| {
                     format!("{}: {}", as_key(key), value.written(inner))
@@ -112,5 +116,9 @@ impl Js {
 fn as_key(key: &str) -> String {
     let is_plain = key.starts_with(|sign: char| sign.is_ascii_alphabetic())
         && key.chars().all(|sign| sign.is_ascii_alphanumeric());
-    if is_plain { key.to_owned() } else { quoted(key) }
+    if is_plain {
+        key.to_owned()
+    } else {
+        quoted(key)
+    }
 }

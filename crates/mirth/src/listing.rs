@@ -64,7 +64,13 @@ impl Listing {
         }
         for finding in self.script.findings.iter().filter(|it| is_reached(it.line)) {
             let Place { file, line } = self.place(finding.line);
-            (usage.findings.0).push((file, Finding { line, ..finding.clone() }));
+            (usage.findings.0).push((
+                file,
+                Finding {
+                    line,
+                    ..finding.clone()
+                },
+            ));
         }
     }
 
@@ -79,11 +85,21 @@ impl Listing {
         let (mut code, mut done) = (String::new(), 0);
         for literal in literals {
             let range = literal.range.clone();
-            let parts = (self.script.code.get(done..range.start)).zip(self.script.code.get(range.clone()));
-            let Some((before, written)) = parts else { continue };
+            let parts =
+                (self.script.code.get(done..range.start)).zip(self.script.code.get(range.clone()));
+            let Some((before, written)) = parts else {
+                continue;
+            };
             let place = format!("{}:{}", self.file, self.offset + literal.line);
-            if let Some(replacement) = replacement(literal, passwords.contains(&range), &place, variables) {
-                code += &[before, &replacement, &"\n".repeat(written.matches('\n').count())].concat();
+            if let Some(replacement) =
+                replacement(literal, passwords.contains(&range), &place, variables)
+            {
+                code += &[
+                    before,
+                    &replacement,
+                    &"\n".repeat(written.matches('\n').count()),
+                ]
+                .concat();
                 done = range.end;
             }
         }
@@ -94,22 +110,43 @@ impl Listing {
     fn passwords(&self) -> Vec<Range<usize>> {
         let of_call = |call: &script::Call| {
             let mut logins = LOGINS.iter();
-            logins.find(|(name, count)| call.callee.ends_with(name) && call.arguments.len() >= *count)?;
+            logins.find(|(name, count)| {
+                call.callee.ends_with(name) && call.arguments.len() >= *count
+            })?;
             let password = call.arguments.last()?.as_ref()?;
-            let near = self.script.strings.iter().filter(|it| it.line <= call.line + LINES_OF_A_CALL);
+            let near = self
+                .script
+                .strings
+                .iter()
+                .filter(|it| it.line <= call.line + LINES_OF_A_CALL);
             let literals = near.filter(|it| it.value == *password);
-            literals.map(|it| it.range.clone()).max_by_key(|range| range.start)
+            literals
+                .map(|it| it.range.clone())
+                .max_by_key(|range| range.start)
         };
         self.script.calls.iter().filter_map(of_call).collect()
     }
 }
 
-fn replacement(literal: &Literal, is_password: bool, place: &str, variables: &mut Variables) -> Option<String> {
-    let (value, name) = (&literal.value, literal.given_to.as_deref().unwrap_or_default());
+fn replacement(
+    literal: &Literal,
+    is_password: bool,
+    place: &str,
+    variables: &mut Variables,
+) -> Option<String> {
+    let (value, name) = (
+        &literal.value,
+        literal.given_to.as_deref().unwrap_or_default(),
+    );
     // A text that ends in a space, such as `Bearer `, is waiting for its value.
-    let is_named = secrets::is_secret_name(name) && !name.contains('#') && !value.ends_with([' ', '=']);
+    let is_named =
+        secrets::is_secret_name(name) && !name.contains('#') && !value.ends_with([' ', '=']);
     if !value.trim().is_empty() && (is_password || is_named) {
-        return Some(variables.for_script(if is_password { "password" } else { name }, value, place));
+        return Some(variables.for_script(
+            if is_password { "password" } else { name },
+            value,
+            place,
+        ));
     }
     let ask = |name: &str, value: &str| variables.for_script(name, value, place);
     let has_secret = !secrets::find(value).is_empty();
@@ -131,11 +168,19 @@ fn with_plain_comments(code: &str) -> String {
         let is_block = is_in_block || start.starts_with("/*");
         is_in_block = is_block && !line.contains("*/");
         let (from, to) = match is_comment {
-            true => (0, line.find("*/").filter(|_| is_block).unwrap_or(line.len())),
+            true => (
+                0,
+                line.find("*/").filter(|_| is_block).unwrap_or(line.len()),
+            ),
             false => (line.find("; //").unwrap_or(line.len()), line.len()),
         };
         // `; //` may be in a string, whose secrets have been taken out by now.
-        [&line[..from], &secrets::hidden(&line[from..to]), &line[to..]].concat()
+        [
+            &line[..from],
+            &secrets::hidden(&line[from..to]),
+            &line[to..],
+        ]
+        .concat()
     };
     Vec::from_iter(code.split('\n').map(plain)).join("\n")
 }

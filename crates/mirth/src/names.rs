@@ -12,7 +12,9 @@ const PLAIN: &str = "aaaaaaceeeeiiiinoooooouuuuyy";
 pub fn slug(text: &str, fallback: &str) -> String {
     let without_accent = |letter: char| {
         let mut pairs = ACCENTED.chars().zip(PLAIN.chars());
-        pairs.find(|(it, _)| *it == letter).map_or(letter, |(_, plain)| plain)
+        pairs
+            .find(|(it, _)| *it == letter)
+            .map_or(letter, |(_, plain)| plain)
     };
     let text: String = text.to_lowercase().chars().map(without_accent).collect();
     let words = text.split(|sign: char| !sign.is_ascii_alphanumeric());
@@ -39,7 +41,11 @@ pub fn in_camel_case(slug: &str) -> String {
     let first = words.next().unwrap_or_default().to_owned();
     words.fold(first, |name, word| {
         // Without it, `a-1-2` and `a-12` would be one name.
-        let joint = if word.starts_with(char::is_numeric) { "_" } else { "" };
+        let joint = if word.starts_with(char::is_numeric) {
+            "_"
+        } else {
+            ""
+        };
         format!("{name}{joint}{}{}", word[..1].to_uppercase(), &word[1..])
     })
 }
@@ -75,7 +81,10 @@ mod tests {
 
     #[test]
     fn any_text_gives_a_name_that_stays_in_its_folder() {
-        assert_eq!(slug("../Admisión: ADT → Lab", "channel"), "admision-adt-lab");
+        assert_eq!(
+            slug("../Admisión: ADT → Lab", "channel"),
+            "admision-adt-lab"
+        );
         assert_eq!(slug("検査", "channel"), "channel");
         assert_eq!(slug("42", "destination"), "destination-42");
     }

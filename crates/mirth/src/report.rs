@@ -76,14 +76,41 @@ pub fn markdown<'a>(channels: impl IntoIterator<Item = &'a ChannelReport>) -> St
     let mut channels = Vec::from_iter(channels);
     channels.sort_by_key(|it| (it.grade, &it.name));
     let mut text = format!("{INTRODUCTION}\n| Channel | In Mirth | Grade |\n|---|---|---|\n");
-    for ChannelReport { name, mirth_name, grade, file, .. } in &channels {
+    for ChannelReport {
+        name,
+        mirth_name,
+        grade,
+        file,
+        ..
+    } in &channels
+    {
         text += &format!("| [{name}]({file}) | {} | {grade} |\n", as_text(mirth_name));
     }
     for channel in channels.iter().filter(|it| !it.notes.is_empty()) {
-        text += &format!("\n## {}: {}\n\nFrom {}.\n\n", channel.name, channel.grade, as_text(&channel.export));
-        for Note { severity, file, line, problem, remedy } in &channel.notes {
-            let weight = if *severity == Severity::NeedsWork { "**Needs work.** " } else { "" };
-            text += &format!("- `{file}:{line}` {weight}{} {}\n", as_text(problem), as_text(remedy));
+        text += &format!(
+            "\n## {}: {}\n\nFrom {}.\n\n",
+            channel.name,
+            channel.grade,
+            as_text(&channel.export)
+        );
+        for Note {
+            severity,
+            file,
+            line,
+            problem,
+            remedy,
+        } in &channel.notes
+        {
+            let weight = if *severity == Severity::NeedsWork {
+                "**Needs work.** "
+            } else {
+                ""
+            };
+            text += &format!(
+                "- `{file}:{line}` {weight}{} {}\n",
+                as_text(problem),
+                as_text(remedy)
+            );
         }
     }
     text
@@ -93,7 +120,10 @@ pub fn markdown<'a>(channels: impl IntoIterator<Item = &'a ChannelReport>) -> St
 fn as_text(text: &str) -> String {
     let parts = one_line(text);
     let escaped = parts.split('`').enumerate().map(|(at, part)| match at % 2 {
-        0 => part.replace('<', "\\<").replace('[', "\\[").replace('*', "\\*"),
+        0 => part
+            .replace('<', "\\<")
+            .replace('[', "\\[")
+            .replace('*', "\\*"),
         _ => part.replace('<', "‹"),
     });
     Vec::from_iter(escaped).join("`").replace('|', "\\|")
@@ -113,9 +143,23 @@ pub fn environment<'a>(channels: impl IntoIterator<Item = (&'a str, &'a [Variabl
     let mut text = "# The environment variables that the imported channels use. Copy this file to .env, fill in the\n\
         # values from Mirth, and keep that out of Git. A shell loads it with: set -a; . ./.env; set +a\n"
         .to_owned();
-    for (Variable { name, meaning, example }, channel) in all.into_values() {
-        let is_plain = example.chars().all(|sign| sign.is_ascii_alphanumeric() || "-_.:/@".contains(sign));
-        let value = if is_plain { example.clone() } else { format!("'{}'", one_line(example).replace('\'', "")) };
+    for (
+        Variable {
+            name,
+            meaning,
+            example,
+        },
+        channel,
+    ) in all.into_values()
+    {
+        let is_plain = example
+            .chars()
+            .all(|sign| sign.is_ascii_alphanumeric() || "-_.:/@".contains(sign));
+        let value = if is_plain {
+            example.clone()
+        } else {
+            format!("'{}'", one_line(example).replace('\'', ""))
+        };
         text += &format!("\n# {channel}: {}\n{name}={value}\n", one_line(meaning));
     }
     text

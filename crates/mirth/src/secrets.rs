@@ -8,8 +8,22 @@ use crate::names::{Names, in_capitals};
 
 /// How the name of a secret ends, in lower case and without punctuation.
 const ENDINGS: [&str; 17] = [
-    "password", "passwd", "pwd", "pass", "passphrase", "secret", "token", "apikey", "accesskey",
-    "secretkey", "privatekey", "subscriptionkey", "authorization", "auth", "credentials", "cookie",
+    "password",
+    "passwd",
+    "pwd",
+    "pass",
+    "passphrase",
+    "secret",
+    "token",
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "subscriptionkey",
+    "authorization",
+    "auth",
+    "credentials",
+    "cookie",
     "signature",
 ];
 const SCHEMES: [&str; 2] = ["Bearer ", "Basic "];
@@ -111,7 +125,11 @@ pub fn find(text: &str) -> Vec<(Range<usize>, &str)> {
             .or_else(|| after_name(text, at));
         // A reference to a variable is no secret itself.
         let is_text = |(range, _): &(Range<usize>, _)| !text[range.clone()].starts_with(['$', '{']);
-        found.extend(secret.filter(|(range, _)| !range.is_empty()).filter(is_text));
+        found.extend(
+            secret
+                .filter(|(range, _)| !range.is_empty())
+                .filter(is_text),
+        );
     }
     found
 }
@@ -128,7 +146,9 @@ fn ends_bare_value(sign: char) -> bool {
 /// `://user:password@host`
 fn in_user_info(text: &str, at: usize) -> Option<(Range<usize>, &str)> {
     text[at..].strip_prefix("://")?;
-    let authority = until(text, at + 3, |sign| "/\"'".contains(sign) || sign.is_whitespace());
+    let authority = until(text, at + 3, |sign| {
+        "/\"'".contains(sign) || sign.is_whitespace()
+    });
     let end = authority.start + text[authority.clone()].rfind('@')?;
     let colon = authority.start + text[authority.start..end].find(':')?;
     Some((colon + 1..end, "password"))
@@ -138,7 +158,10 @@ fn in_user_info(text: &str, at: usize) -> Option<(Range<usize>, &str)> {
 fn after_scheme(text: &str, at: usize) -> Option<(Range<usize>, &str)> {
     SCHEMES.iter().find(|it| text[..=at].ends_with(*it))?;
     let value = until(text, at + 1, ends_bare_value);
-    let is_word = text[value.clone()].chars().skip(1).all(|sign| sign.is_lowercase() || ".,".contains(sign));
+    let is_word = text[value.clone()]
+        .chars()
+        .skip(1)
+        .all(|sign| sign.is_lowercase() || ".,".contains(sign));
     (!is_word).then_some((value, "token"))
 }
 
@@ -167,7 +190,9 @@ fn after_name(text: &str, at: usize) -> Option<(Range<usize>, &str)> {
         None => until(text, start, ends_bare_value),
     };
     let is_other = SCHEMES.iter().any(|it| text[start..].starts_with(it))
-        || ["null", "true", "false", "[", "<", "="].iter().any(|it| rest.starts_with(it));
+        || ["null", "true", "false", "[", "<", "="]
+            .iter()
+            .any(|it| rest.starts_with(it));
     // In a sentence or in SQL, what follows such a name is seldom a secret.
     let is_tight = sign == '=' && start == at + 1 && !text[start..].starts_with('?');
     let is_likely = quote.is_some() || is_tight || text[value.clone()].contains(char::is_numeric);
@@ -205,8 +230,17 @@ pub fn replaced(
 /// For text that only people read, such as a comment.
 pub fn hidden(line: &str) -> String {
     let lower = line.to_ascii_lowercase();
-    let takes_login = ["databaseconnection(", "getconnection(", "password(", "authorization'", "authorization\""];
-    match takes_login.iter().find_map(|call| Some(lower.find(call)? + call.len())) {
+    let takes_login = [
+        "databaseconnection(",
+        "getconnection(",
+        "password(",
+        "authorization'",
+        "authorization\"",
+    ];
+    match takes_login
+        .iter()
+        .find_map(|call| Some(lower.find(call)? + call.len()))
+    {
         Some(end) if line[end..].contains(['"', '\'']) => format!("{}…", &line[..end]),
         _ => replaced(line, str::to_owned, |_, _| "…".to_owned()).concat(),
     }
@@ -219,11 +253,23 @@ mod tests {
     #[test]
     fn secrets_are_found_wherever_a_name_or_a_scheme_marks_them() {
         for (text, expected) in [
-            ("https://ann:p@ss@h.test/a?api_key=k1&x=1", "https://ann:…@h.test/a?api_key=…&x=1"),
-            (r#"{"client_secret": "a b", "n": 1}"#, r#"{"client_secret": "…", "n": 1}"#),
-            ("<a:Password t='x'>s3</a:Password> ok", "<a:Password t='x'>…</a:Password> ok"),
+            (
+                "https://ann:p@ss@h.test/a?api_key=k1&x=1",
+                "https://ann:…@h.test/a?api_key=…&x=1",
+            ),
+            (
+                r#"{"client_secret": "a b", "n": 1}"#,
+                r#"{"client_secret": "…", "n": 1}"#,
+            ),
+            (
+                "<a:Password t='x'>s3</a:Password> ok",
+                "<a:Password t='x'>…</a:Password> ok",
+            ),
             ("Authorization: Bearer aB3.x", "Authorization: Bearer …"),
-            ("token=${token} in Basic settings", "token=${token} in Basic settings"),
+            (
+                "token=${token} in Basic settings",
+                "token=${token} in Basic settings",
+            ),
         ] {
             assert_eq!(hidden(text), expected);
         }

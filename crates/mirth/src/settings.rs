@@ -36,7 +36,12 @@ pub struct Setting<'a> {
 impl<'a> Setting<'a> {
     pub fn new(element: &'a Element, read: &'a Read) -> Self {
         let line = element.line;
-        Self { element, read, line }.marked(Extent::Itself)
+        Self {
+            element,
+            read,
+            line,
+        }
+        .marked(Extent::Itself)
     }
 
     fn marked(self, extent: Extent) -> Self {
@@ -55,7 +60,11 @@ impl<'a> Setting<'a> {
     /// The setting, or the one that held it in an older Mirth.
     pub fn get_or(self, name: &str, older: &str) -> Self {
         let setting = self.get(name);
-        if setting.exists() { setting } else { self.get(older) }
+        if setting.exists() {
+            setting
+        } else {
+            self.get(older)
+        }
     }
 
     pub fn items(self) -> Vec<Self> {
@@ -122,7 +131,11 @@ impl<'a> Setting<'a> {
         let mut entries = Vec::new();
         for entry in self.items() {
             if let [key, value] = entry.items()[..] {
-                let values = if value.kind() == "list" { value.items() } else { vec![value] };
+                let values = if value.kind() == "list" {
+                    value.items()
+                } else {
+                    vec![value]
+                };
                 entries.extend(values.into_iter().map(|value| (key.raw(), value)));
             }
         }

@@ -30,10 +30,23 @@ const MAPS: [(Map, &str, &str); 8] = [
 
 /// The getters of `connectorMessage` and of a postprocessor's `message` that the library lacks.
 const LACKING_GETTERS: [&str; 17] = [
-    "getServerId", "getSendAttempts", "getSendDate", "getResponseDate", "getMessageContent",
-    "getResponse", "getResponseTransformed", "getResponseTransformedData", "getProcessedResponse",
-    "getProcessedResponseData", "getPostProcessorError", "getProcessingError", "getResponseError",
-    "getDestinationNameMap", "getOriginalId", "getImportId", "getImportChannelId",
+    "getServerId",
+    "getSendAttempts",
+    "getSendDate",
+    "getResponseDate",
+    "getMessageContent",
+    "getResponse",
+    "getResponseTransformed",
+    "getResponseTransformedData",
+    "getProcessedResponse",
+    "getProcessedResponseData",
+    "getPostProcessorError",
+    "getProcessingError",
+    "getResponseError",
+    "getDestinationNameMap",
+    "getOriginalId",
+    "getImportId",
+    "getImportChannelId",
 ];
 
 impl Map {
@@ -131,7 +144,11 @@ impl Usage {
         let arguments = call.arguments.clone();
         if let Some((map, ..)) = MAPS.iter().find(|(_, _, short)| *short == callee) {
             let is_read = arguments.len() == 1 || *map == Map::Any;
-            return self.take_map_call(*map, if is_read { "get" } else { "put" }, Use { arguments, place });
+            return self.take_map_call(
+                *map,
+                if is_read { "get" } else { "put" },
+                Use { arguments, place },
+            );
         }
         if let Some((map, ..)) = MAPS[1..].iter().find(|(_, name, _)| *name == owner) {
             return self.take_map_call(*map, method, Use { arguments, place });
@@ -174,7 +191,11 @@ impl Usage {
 
     fn take_map_call(&mut self, map: Map, method: &str, call: Use) {
         let key = call.argument(0).map(str::to_owned);
-        let key = if method.ends_with("Sync") { key.map(|key| format!("sync/{key}")) } else { key };
+        let key = if method.ends_with("Sync") {
+            key.map(|key| format!("sync/{key}"))
+        } else {
+            key
+        };
         let place = call.place.clone();
         match method.trim_end_matches("Sync") {
             "get" | "containsKey" => self.reads.push(MapUse { map, key, place }),

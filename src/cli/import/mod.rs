@@ -42,7 +42,8 @@ pub struct Args {
 fn time_zone(name: &str) -> Result<String, &'static str> {
     let zone = jiff::tz::TimeZone::get(name).ok();
     let name = zone.as_ref().and_then(|zone| zone.iana_name());
-    name.map(str::to_owned).ok_or("expected a time zone such as America/Chicago")
+    name.map(str::to_owned)
+        .ok_or("expected a time zone such as America/Chicago")
 }
 
 #[derive(Serialize)]
@@ -63,14 +64,21 @@ pub fn run(Command::Mirth(args): Command, context: &Context) -> anyhow::Result<E
     }
     if exports.is_empty() {
         let nothing = "the files hold no channel and no code template".to_owned();
-        return Err(anyhow!(if errors.is_empty() { nothing } else { errors.join("\n") }));
+        return Err(anyhow!(if errors.is_empty() {
+            nothing
+        } else {
+            errors.join("\n")
+        }));
     }
-    let folder = args.to.map_or_else(|| PathBuf::from("."), |to| context.file(&to));
+    let folder = args
+        .to
+        .map_or_else(|| PathBuf::from("."), |to| context.file(&to));
     let options = Options {
         time_zone: args.time_zone,
         charset: args.charset.map(|charset| charset.name().to_owned()),
     };
-    let summary = pathways_mirth::import(&exports, &folder, &options).map_err(anyhow::Error::msg)?;
+    let summary =
+        pathways_mirth::import(&exports, &folder, &options).map_err(anyhow::Error::msg)?;
     init::complete(&folder)?;
 
     output::notes(&summary.remarks);
@@ -78,7 +86,11 @@ pub fn run(Command::Mirth(args): Command, context: &Context) -> anyhow::Result<E
         output::note(format_args!("error: {error}"));
     }
     let directory = std::path::absolute(&folder)?.display().to_string();
-    let report = Report { directory, summary, errors };
+    let report = Report {
+        directory,
+        summary,
+        errors,
+    };
     context.report(&report, report.text());
     Ok(Exit::done_if(report.errors.is_empty()))
 }
@@ -106,7 +118,9 @@ fn files_in(path: &Path, name: &Path) -> anyhow::Result<Vec<(PathBuf, String)>> 
 
 fn read(path: &Path, name: &str, exports: &mut Exports) -> Result<(), String> {
     if path.metadata().is_ok_and(|it| it.len() > MAX_FILE_SIZE) {
-        return Err(format!("{name} is over 512MiB; export fewer channels at a time"));
+        return Err(format!(
+            "{name} is over 512MiB; export fewer channels at a time"
+        ));
     }
     let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
     exports.read(name, &bytes)
@@ -114,7 +128,13 @@ fn read(path: &Path, name: &str, exports: &mut Exports) -> Result<(), String> {
 
 impl Report {
     fn text(&self) -> String {
-        let Summary { channels, code_templates, variables, kept, .. } = &self.summary;
+        let Summary {
+            channels,
+            code_templates,
+            variables,
+            kept,
+            ..
+        } = &self.summary;
         let table = Table::of(channels)
             .column("CHANNEL", |it| &it.name)
             .column("GRADE", |it| it.grade)
@@ -134,7 +154,9 @@ impl Report {
         lines.extend(kept.iter().map(|path| format!("Kept your own {path}.")));
         lines.push(format!("{REPORT} says what to do about each note. No destination sends until you remove its `dryRun`."));
         if !variables.is_empty() {
-            lines.push(format!("Set the variables in {ENVIRONMENT} before you run `pathways check`."));
+            lines.push(format!(
+                "Set the variables in {ENVIRONMENT} before you run `pathways check`."
+            ));
         }
         lines.join("\n")
     }

@@ -48,14 +48,22 @@ impl Draft<'_> {
         setting.ignore(&["mode"]);
         let name = setting.get("name").raw();
         let to = self.destination_names.claim(&slug(name, "destination"));
-        let scope = |stem: String, context| Scope { stem, context, ..Scope::default() };
+        let scope = |stem: String, context| Scope {
+            stem,
+            context,
+            ..Scope::default()
+        };
 
         let own = scope(format!("to-{to}"), "DESTINATION_FILTER_TRANSFORMER");
-        let transformer = self.transformer(Some(setting.get("filter")), setting.get("transformer"), own);
+        let transformer =
+            self.transformer(Some(setting.get("filter")), setting.get("transformer"), own);
         self.usage.add(&transformer.usage);
         let connector = connectors::destination(self, setting, &to);
         self.usage.add(&connector.usage);
-        let own = scope(format!("to-{to}.response"), "DESTINATION_RESPONSE_TRANSFORMER");
+        let own = scope(
+            format!("to-{to}.response"),
+            "DESTINATION_RESPONSE_TRANSFORMER",
+        );
         let mut response = Transformer::default();
         if setting.get("responseTransformer").exists() {
             response = self.transformer(None, setting.get("responseTransformer"), own);

@@ -11,14 +11,27 @@ use crate::usage::Usage;
 impl Draft<'_> {
     /// The server's script and the channel's own, unless they are as Mirth offers them.
     fn hooks(&self, own: Setting<'_>, name: &str, contexts: [&'static str; 2]) -> Vec<Scope> {
-        let global = self.server.global_scripts.get(name).map_or("", String::as_str);
+        let global = self
+            .server
+            .global_scripts
+            .get(name)
+            .map_or("", String::as_str);
         let stem = name.to_lowercase();
-        let usual = if name == "Preprocessor" { "return message" } else { "return" };
+        let usual = if name == "Preprocessor" {
+            "return message"
+        } else {
+            "return"
+        };
         let scripts = [(format!("global-{stem}"), global), (stem, own.raw())];
-        let is_idle = |code: &str| does_only(code, usual) || code.trim().is_empty() || (usual == "return" && does_only(code, ""));
+        let is_idle = |code: &str| {
+            does_only(code, usual)
+                || code.trim().is_empty()
+                || (usual == "return" && does_only(code, ""))
+        };
         let all = scripts.into_iter().zip(contexts);
         let busy = all.filter(|((_, code), _)| !is_idle(code));
-        busy.map(|((stem, code), context)| Scope::single(&stem, context, code)).collect()
+        busy.map(|((stem, code), context)| Scope::single(&stem, context, code))
+            .collect()
     }
 
     pub(super) fn preprocessors(&mut self, channel: Setting<'_>) -> Vec<Js> {
@@ -30,14 +43,21 @@ impl Draft<'_> {
     /// The channel's runs before the server's.
     pub(super) fn postprocessors(&mut self, channel: Setting<'_>) -> (Vec<Js>, Usage) {
         let contexts = ["GLOBAL_POSTPROCESSOR", "CHANNEL_POSTPROCESSOR"];
-        let mut scopes = self.hooks(channel.get("postprocessingScript"), "Postprocessor", contexts);
+        let mut scopes = self.hooks(
+            channel.get("postprocessingScript"),
+            "Postprocessor",
+            contexts,
+        );
         scopes.reverse();
         self.scripts(&scopes)
     }
 
     fn scripts(&mut self, scopes: &[Scope]) -> (Vec<Js>, Usage) {
         let mut usage = Usage::default();
-        let scripts = scopes.iter().map(|it| self.script(it, &mut usage)).collect();
+        let scripts = scopes
+            .iter()
+            .map(|it| self.script(it, &mut usage))
+            .collect();
         self.usage.add(&usage);
         (scripts, usage)
     }
@@ -71,7 +91,11 @@ impl Draft<'_> {
             "The deploy script runs before each message. What it puts into a global map holds until a message changes it, and only this channel sees it.",
             "Give other channels such a value with `pathways state set --shared`.",
         );
-        if usage.clock.is_some() || usage.is_random || !usage.routes.is_empty() || !usage.queries.is_empty() {
+        if usage.clock.is_some()
+            || usage.is_random
+            || !usage.routes.is_empty()
+            || !usage.queries.is_empty()
+        {
             self.findings.needs_work(
                 &place,
                 "The deploy script uses the clock, random numbers, a database or the router, which Mirth did only once.",

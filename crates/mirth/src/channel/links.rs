@@ -31,7 +31,8 @@ impl Target {
         Self {
             id: channel.id().to_owned(),
             mirth_name: channel.name().to_owned(),
-            has_channel_source: source.is_some_and(|it| it.text_of("transportName") == "Channel Reader"),
+            has_channel_source: source
+                .is_some_and(|it| it.text_of("transportName") == "Channel Reader"),
             responds: source::responds(&channel.element),
             ..Self::default()
         }
@@ -56,7 +57,11 @@ impl Links {
     fn leads_to(&self, from: &str, to: &str) -> bool {
         let (mut seen, mut open) = (BTreeSet::from([from]), vec![from]);
         while let Some(name) = open.pop() {
-            let next = self.targets.get(name).into_iter().flat_map(|it| &it.sends_to);
+            let next = self
+                .targets
+                .get(name)
+                .into_iter()
+                .flat_map(|it| &it.sends_to);
             open.extend(next.map(String::as_str).filter(|it| seen.insert(*it)));
         }
         seen.contains(to)
@@ -75,7 +80,9 @@ impl Draft<'_> {
         let mut targets = self.links.targets.iter();
         let found = targets.find(|(_, it)| it.id == wanted || it.mirth_name == wanted);
         let found = found.map(|(name, it)| (name.clone(), it.clone()));
-        let can_take = |(name, it): &(String, Target)| it.has_channel_source || it.has_twin || self.links.imported.contains(name);
+        let can_take = |(name, it): &(String, Target)| {
+            it.has_channel_source || it.has_twin || self.links.imported.contains(name)
+        };
         let Some((name, target)) = found.filter(can_take) else {
             return self.link_to_missing(wanted, place);
         };
@@ -86,7 +93,10 @@ impl Draft<'_> {
                 "Move the work that is repeated into one script.",
             );
             let keys = Keys::from_iter([("type".to_owned(), "discard".into())]);
-            return Link { keys, is_answered: false };
+            return Link {
+                keys,
+                is_answered: false,
+            };
         }
         let own = self.links.targets.entry(self.name.to_owned()).or_default();
         own.sends_to.insert(name.clone());
@@ -124,8 +134,13 @@ impl Draft<'_> {
                 continue;
             }
             let Link { keys, is_answered } = self.link(wanted, &call.place);
-            let target = keys.get("channel").and_then(|it| it.as_str()).unwrap_or(wanted);
-            let to = self.destination_names.claim(&slug(&format!("route {target}"), "route"));
+            let target = keys
+                .get("channel")
+                .and_then(|it| it.as_str())
+                .unwrap_or(wanted);
+            let to = self
+                .destination_names
+                .claim(&slug(&format!("route {target}"), "route"));
             if is_answered {
                 self.findings.note(
                     &call.place,

@@ -8,15 +8,39 @@ use crate::usage::{Map, MapUse};
 
 /// The keys that Mirth's own connectors put into the maps, and the library does too.
 const GIVEN: [&str; 22] = [
-    "mirth_source", "mirth_type", "mirth_version", "originalFilename", "fileDirectory",
-    "remoteAddress", "remotePort", "localPort", "method", "url", "uri", "protocol", "query",
-    "contextPath", "headers", "parameters", "sourceChannelId", "sourceChannelIds", "sourceMessageId",
-    "sourceMessageIds", "responseStatusCode", "responseHeaders",
+    "mirth_source",
+    "mirth_type",
+    "mirth_version",
+    "originalFilename",
+    "fileDirectory",
+    "remoteAddress",
+    "remotePort",
+    "localPort",
+    "method",
+    "url",
+    "uri",
+    "protocol",
+    "query",
+    "contextPath",
+    "headers",
+    "parameters",
+    "sourceChannelId",
+    "sourceChannelIds",
+    "sourceMessageId",
+    "sourceMessageIds",
+    "responseStatusCode",
+    "responseHeaders",
 ];
 /// Those that the library lacks.
 const LACKING: [&str; 8] = [
-    "fileSize", "fileLastModified", "pollId", "pollSequenceId", "pollComplete", "batchId",
-    "localAddress", "destinationSet",
+    "fileSize",
+    "fileLastModified",
+    "pollId",
+    "pollSequenceId",
+    "pollComplete",
+    "batchId",
+    "localAddress",
+    "destinationSet",
 ];
 const OF_A_BATCH: [&str; 2] = ["batchSequenceId", "batchComplete"];
 
@@ -27,8 +51,12 @@ impl Draft<'_> {
         let (mut configuration, mut seen) = (Keys::new(), BTreeSet::new());
         for read in self.usage.reads.clone() {
             let key = read.key.as_deref();
-            let is_known = key.is_some_and(|key| self.usage.writes_key(key) || responses.iter().any(|it| it == key));
-            if (read.map == Map::Configuration || !is_known) && seen.insert((read.map as u8, read.key.clone())) {
+            let is_known = key.is_some_and(|key| {
+                self.usage.writes_key(key) || responses.iter().any(|it| it == key)
+            });
+            if (read.map == Map::Configuration || !is_known)
+                && seen.insert((read.map as u8, read.key.clone()))
+            {
                 self.find_value(&read, is_split_early, &mut configuration);
             }
         }
@@ -51,9 +79,12 @@ impl Draft<'_> {
             return self.find_any_value(read, configuration);
         };
         let is_of_source = matches!(read.map, Map::Any | Map::Source | Map::Channel);
-        if is_of_source && (LACKING.contains(&key) || (is_split_early && OF_A_BATCH.contains(&key))) {
+        if is_of_source && (LACKING.contains(&key) || (is_split_early && OF_A_BATCH.contains(&key)))
+        {
             let problem = format!("The source map has no {key:?} here.");
-            return self.findings.needs_work(place, problem, "Rewrite the line without it.");
+            return self
+                .findings
+                .needs_work(place, problem, "Rewrite the line without it.");
         }
         match read.map {
             Map::Any if GIVEN.contains(&key) || OF_A_BATCH.contains(&key) => {}
@@ -80,7 +111,9 @@ impl Draft<'_> {
         let (problem, remedy) = match read.map {
             Map::Any => (
                 format!("No script of this channel sets {key:?}."),
-                format!("If it is in Mirth's configuration map, set the environment variable {name}."),
+                format!(
+                    "If it is in Mirth's configuration map, set the environment variable {name}."
+                ),
             ),
             _ => (
                 format!("The export lacks the value of {key:?} in the configuration map."),
@@ -124,7 +157,12 @@ impl Draft<'_> {
                 "Check that no receiver takes them for the ones that Mirth has sent.",
             );
         }
-        if let Some(place) = self.usage.clock.as_ref().filter(|_| self.server.options.time_zone.is_none()) {
+        if let Some(place) = self
+            .usage
+            .clock
+            .as_ref()
+            .filter(|_| self.server.options.time_zone.is_none())
+        {
             self.findings.note(
                 place,
                 "Dates are in UTC, since an export does not name its server's time zone.",
@@ -134,6 +172,9 @@ impl Draft<'_> {
     }
 
     pub(super) fn uses_global_channel_map(&self) -> bool {
-        self.usage.writes.iter().any(|it| it.map == Map::GlobalChannel)
+        self.usage
+            .writes
+            .iter()
+            .any(|it| it.map == Map::GlobalChannel)
     }
 }

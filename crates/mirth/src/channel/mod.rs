@@ -70,7 +70,12 @@ pub struct Converted {
     pub source: Place,
 }
 
-pub fn convert(exported: &ExportedChannel, name: &str, server: &Server<'_>, links: &mut Links) -> Converted {
+pub fn convert(
+    exported: &ExportedChannel,
+    name: &str,
+    server: &Server<'_>,
+    links: &mut Links,
+) -> Converted {
     let read = Read::default();
     let channel = Setting::new(&exported.element, &read);
     let draft = Draft {
@@ -135,7 +140,10 @@ impl Draft<'_> {
         Converted {
             settings,
             is_enabled,
-            destinations: destinations.iter().map(|it| (it.id, it.to.clone())).collect(),
+            destinations: destinations
+                .iter()
+                .map(|it| (it.id, it.to.clone()))
+                .collect(),
             uses_global_channel_map: self.uses_global_channel_map(),
             source: connector.place(),
             scripts: self.files,
@@ -157,27 +165,50 @@ impl Draft<'_> {
             self.name,
             Js::from(described).written(0),
         );
-        self.files.push(File { path: self.entry(), text });
+        self.files.push(File {
+            path: self.entry(),
+            text,
+        });
     }
 
     fn storage(&mut self, channel: Setting<'_>) -> Keys {
         let properties = channel.get("properties");
         properties.ignore(&[
-            "clearGlobalChannelMap", "encryptData", "encryptMessageContent", "encryptAttachments",
-            "encryptCustomMetaData", "removeOnlyFilteredOnCompletion", "removeAttachmentsOnCompletion",
-            "storeAttachments", "metaDataColumns", "archiveEnabled", "tags", "resourceIds",
-            "pruneContentDays", "pruneErroredMessages",
+            "clearGlobalChannelMap",
+            "encryptData",
+            "encryptMessageContent",
+            "encryptAttachments",
+            "encryptCustomMetaData",
+            "removeOnlyFilteredOnCompletion",
+            "removeAttachmentsOnCompletion",
+            "storeAttachments",
+            "metaDataColumns",
+            "archiveEnabled",
+            "tags",
+            "resourceIds",
+            "pruneContentDays",
+            "pruneErroredMessages",
         ]);
         self.check_attachments(properties.get("attachmentProperties"));
         let mut keys = Keys::new();
-        let keeps_none = matches!(properties.get("messageStorageMode").text(), "METADATA" | "DISABLED");
+        let keeps_none = matches!(
+            properties.get("messageStorageMode").text(),
+            "METADATA" | "DISABLED"
+        );
         let removes = properties.get("removeContentOnCompletion").is_on();
         if keeps_none || (removes && !properties.get("removeOnlyFilteredOnCompletion").is_on()) {
             keys.insert("content".into(), "dropAfterDelivery".into());
         }
-        let pruning = channel.get("exportData").get("metadata").get("pruningSettings");
+        let pruning = channel
+            .get("exportData")
+            .get("metadata")
+            .get("pruningSettings");
         let days = [pruning, properties].map(|it| it.get("pruneMetaDataDays").number());
-        if let Some(days) = days.into_iter().flatten().find(|days| (1..36_500).contains(days)) {
+        if let Some(days) = days
+            .into_iter()
+            .flatten()
+            .find(|days| (1..36_500).contains(days))
+        {
             keys.insert("retention".into(), format!("{days}d").into());
         }
         keys
@@ -196,13 +227,28 @@ impl Draft<'_> {
 
     fn is_enabled(&mut self, channel: Setting<'_>) -> bool {
         channel.ignore(&[
-            "id", "name", "nextMetaDataId", "revision", "lastModified", "version", "exportData",
-            "codeTemplateLibraries", "dependentIds", "dependencyIds",
+            "id",
+            "name",
+            "nextMetaDataId",
+            "revision",
+            "lastModified",
+            "version",
+            "exportData",
+            "codeTemplateLibraries",
+            "dependentIds",
+            "dependencyIds",
         ]);
-        let switches = [channel.get("enabled"), channel.get("exportData").get("metadata").get("enabled")];
+        let switches = [
+            channel.get("enabled"),
+            channel.get("exportData").get("metadata").get("enabled"),
+        ];
         let state = channel.get("properties").get("initialState");
         let is_stopped = matches!(state.text(), "STOPPED" | "PAUSED");
-        let Some(off) = switches.into_iter().find(|it| it.is_off()).or(is_stopped.then_some(state)) else {
+        let Some(off) = switches
+            .into_iter()
+            .find(|it| it.is_off())
+            .or(is_stopped.then_some(state))
+        else {
             return true;
         };
         self.findings.note(

@@ -29,21 +29,34 @@ impl Late {
 
     fn has(&self, map: Map, key: Option<&str>) -> bool {
         let is_response = match key {
-            Some(key) => matches!(map, Map::Any | Map::Response) && self.responses.iter().any(|it| it == key),
+            Some(key) => {
+                matches!(map, Map::Any | Map::Response) && self.responses.iter().any(|it| it == key)
+            }
             None => map == Map::Response && !self.responses.is_empty(),
         };
-        let is_same = |it: &MapUse| key.zip(it.key.as_deref()).is_none_or(|(read, written)| read == written);
-        is_response || (self.writes.iter()).any(|it| (map == Map::Any || map == it.map) && is_same(it))
+        let is_same = |it: &MapUse| {
+            key.zip(it.key.as_deref())
+                .is_none_or(|(read, written)| read == written)
+        };
+        is_response
+            || (self.writes.iter()).any(|it| (map == Map::Any || map == it.map) && is_same(it))
     }
 
     fn first_read(&self, usage: &Usage) -> Option<Place> {
         let mut reads = usage.reads.iter();
-        reads.find(|it| self.has(it.map, it.key.as_deref())).map(|it| it.place.clone())
+        reads
+            .find(|it| self.has(it.map, it.key.as_deref()))
+            .map(|it| it.place.clone())
     }
 }
 
 impl Draft<'_> {
-    pub(super) fn wait_for_replies(&mut self, all: &mut [Destination], afterwards: &Usage, source: &Source) {
+    pub(super) fn wait_for_replies(
+        &mut self,
+        all: &mut [Destination],
+        afterwards: &Usage,
+        source: &Source,
+    ) {
         let mut late = Late::default();
         for chain in all.chunk_by_mut(|_, next| !next.starts_chain) {
             for at in 0..chain.len() {
@@ -53,11 +66,23 @@ impl Draft<'_> {
         }
         if let Some(place) = late.first_read(afterwards) {
             let problem = "The postprocessor reads what depends on a receiver's reply, and here runs before that has come.";
-            let is_answer = source.response.as_ref().is_some_and(|(it, _)| it == "Postprocessor" || afterwards.writes_key(it));
-            let is_read = (source.connector.usage.reads.iter()).any(|it| it.key.as_ref().is_none_or(|key| afterwards.writes_key(key)));
+            let is_answer = source
+                .response
+                .as_ref()
+                .is_some_and(|(it, _)| it == "Postprocessor" || afterwards.writes_key(it));
+            let is_read = (source.connector.usage.reads.iter())
+                .any(|it| it.key.as_ref().is_none_or(|key| afterwards.writes_key(key)));
             match is_answer || is_read || afterwards.has_lasting_effects() {
-                true => self.findings.needs_work(&place, problem, "Move that code to the destination's response transformer."),
-                false => self.findings.note(&place, problem, "It changes no output. Move what it logs to the response transformer."),
+                true => self.findings.needs_work(
+                    &place,
+                    problem,
+                    "Move that code to the destination's response transformer.",
+                ),
+                false => self.findings.note(
+                    &place,
+                    problem,
+                    "It changes no output. Move what it logs to the response transformer.",
+                ),
             }
         }
         self.check_answer(all, &late, source);
@@ -76,35 +101,68 @@ impl Draft<'_> {
         let mut own = Late::default();
         own.add_response(parent);
         late.add_response(parent);
-        let reads = |it: &Destination| own.first_read(&it.usage()).or_else(|| own.first_read(&it.response.usage));
+        let reads = |it: &Destination| {
+            own.first_read(&it.usage())
+                .or_else(|| own.first_read(&it.response.usage))
+        };
         let Some(place) = behind.iter().find_map(reads) else {
             return;
         };
         if parent.connector.kind() == "channel" {
-            let problem = format!("This reads the response of {:?}, and a channel gives none here.", parent.name);
-            return self.findings.needs_work(&place, problem, "Ask through a look-up, or move the other channel's work into this one.");
+            let problem = format!(
+                "This reads the response of {:?}, and a channel gives none here.",
+                parent.name
+            );
+            return self.findings.needs_work(
+                &place,
+                problem,
+                "Ask through a look-up, or move the other channel's work into this one.",
+            );
         }
         parent.is_awaited = true;
         self.check_waiting(parent, behind, &place);
         for child in behind {
             late.add_response(child);
             late.add_writes(&child.usage());
-            let after = child.connector.keys.entry("after").or_insert(Vec::<String>::new().into());
-            after.as_array_mut().into_iter().for_each(|list| list.push(parent.to.clone().into()));
+            let after = child
+                .connector
+                .keys
+                .entry("after")
+                .or_insert(Vec::<String>::new().into());
+            after
+                .as_array_mut()
+                .into_iter()
+                .for_each(|list| list.push(parent.to.clone().into()));
             child.connector.set("transform", self.entry());
         }
     }
 
     fn judge_reply(&mut self, destination: &mut Destination) {
-        let Destination { response, connector, place, name, .. } = destination;
+        let Destination {
+            response,
+            connector,
+            place,
+            name,
+            ..
+        } = destination;
         if !response.is_parsed {
             return;
         }
         if connector.kind() == "channel" {
-            let problem = format!("The response transformer of {name:?} is not run, since a channel gives no response here.");
+            let problem = format!(
+                "The response transformer of {name:?} is not run, since a channel gives no response here."
+            );
             return match response.usage.writes.is_empty() && response.usage.routes.is_empty() {
-                true => self.findings.note(place, problem, "A message that the other channel fails shows there as failed."),
-                false => self.findings.needs_work(place, problem, "Move its work into the other channel."),
+                true => self.findings.note(
+                    place,
+                    problem,
+                    "A message that the other channel fails shows there as failed.",
+                ),
+                false => self.findings.needs_work(
+                    place,
+                    problem,
+                    "Move its work into the other channel.",
+                ),
             };
         }
         connector.set("onReply", self.entry());
@@ -118,8 +176,13 @@ impl Draft<'_> {
 
     fn refuse_routes(&mut self, usage: &Usage) {
         for route in &usage.routes {
-            let problem = "This runs after a receiver's reply, when `router` can send nothing more.";
-            self.findings.needs_work(&route.place, problem, "Send the message from a destination of its own, with `after`.");
+            let problem =
+                "This runs after a receiver's reply, when `router` can send nothing more.";
+            self.findings.needs_work(
+                &route.place,
+                problem,
+                "Send the message from a destination of its own, with `after`.",
+            );
         }
     }
 
@@ -141,8 +204,13 @@ impl Draft<'_> {
         // Each destination that waits runs those before it again.
         let between = behind.iter().rev().skip(1).map(Destination::usage);
         let again = between.chain([parent.response.usage.clone()]);
-        let counts = |it: &Usage| it.has_lasting_effects() && it.reads.iter().any(|read| read.map.is_global());
-        if again.into_iter().any(|it| counts(&it) || (it.is_random && !it.writes.is_empty())) {
+        let counts = |it: &Usage| {
+            it.has_lasting_effects() && it.reads.iter().any(|read| read.map.is_global())
+        };
+        if again
+            .into_iter()
+            .any(|it| counts(&it) || (it.is_random && !it.writes.is_empty()))
+        {
             self.findings.needs_work(
                 place,
                 format!("A script behind {name:?} uses random values or updates a global map, and later destinations may see other values than it did."),
@@ -152,7 +220,8 @@ impl Draft<'_> {
     }
 
     fn check_answer(&mut self, all: &[Destination], late: &Late, source: &Source) {
-        const PROBLEM: &str = "The answer to the sender depends on a receiver's reply, which has not come by then.";
+        const PROBLEM: &str =
+            "The answer to the sender depends on a receiver's reply, which has not come by then.";
         const REMEDY: &str = "Name that destination in the source's `respond` and remove its `dryRun`, or ask the receiver through a look-up.";
         if let Some(place) = late.first_read(&source.connector.usage) {
             self.findings.needs_work(&place, PROBLEM, REMEDY);
@@ -162,7 +231,9 @@ impl Draft<'_> {
         };
         let chosen = all.iter().find(|it| it.response_keys().contains(choice));
         let is_relay = |it: &&Destination| {
-            let is_plain = !it.response.is_parsed && !it.transformer.has_rules && !it.connector.keys.contains_key("after");
+            let is_plain = !it.response.is_parsed
+                && !it.transformer.has_rules
+                && !it.connector.keys.contains_key("after");
             is_plain && it.connector.kind() == "mllp" && source.connector.kind() == "mllp"
         };
         match (late.has(Map::Response, Some(choice)), chosen.filter(is_relay)) {
@@ -176,9 +247,17 @@ impl Draft<'_> {
         }
     }
 
-    fn check_early_answer(&mut self, all: &[Destination], choice: &str, place: &Place, chosen: Option<&Destination>) {
+    fn check_early_answer(
+        &mut self,
+        all: &[Destination],
+        choice: &str,
+        place: &Place,
+        chosen: Option<&Destination>,
+    ) {
         let leaves = |it: &Destination| it.connector.kind() != "discard" && !it.connector.is_queued;
-        if chosen.is_some_and(leaves) || (choice.contains("Destinations completed") && all.iter().any(leaves)) {
+        if chosen.is_some_and(leaves)
+            || (choice.contains("Destinations completed") && all.iter().any(leaves))
+        {
             self.findings.note(
                 place,
                 "The sender is answered once the outputs are stored, so it does not hear of a delivery that fails later.",

@@ -49,7 +49,8 @@ impl Draft<'_> {
 
     pub fn import(&mut self, stem: &str) -> Js {
         let binding = in_camel_case(&stem.replace('.', "-_"));
-        self.imports.push(format!("import {binding} from \"./{stem}.js\";"));
+        self.imports
+            .push(format!("import {binding} from \"./{stem}.js\";"));
         Js::Code(binding)
     }
 
@@ -74,15 +75,28 @@ impl Draft<'_> {
             let is_reached = |line| template.is_none_or(|it| it.reaches(line, &used));
             listing.add_usage(&mut usage, is_reached);
             let script = &listing.script;
-            for (found, names) in [(&mut free, &script.free), (&mut methods, &script.unknown_methods)] {
+            for (found, names) in [
+                (&mut free, &script.free),
+                (&mut methods, &script.unknown_methods),
+            ] {
                 let reached = names.iter().filter(|it| is_reached(it.line));
                 found.extend(reached.map(|name| (listing, name)));
             }
         }
-        needed.iter().for_each(|it| self.variables.include(&it.variables));
+        needed
+            .iter()
+            .for_each(|it| self.variables.include(&it.variables));
         let scripts = Vec::from_iter(parts.iter().map(|(listing, _)| &listing.script));
-        free.retain(|(_, it)| !scripts.iter().any(|script| script.imported.contains(&it.name)));
-        methods.retain(|(_, it)| !scripts.iter().any(|script| script.members.contains(&it.name)));
+        free.retain(|(_, it)| {
+            !scripts
+                .iter()
+                .any(|script| script.imported.contains(&it.name))
+        });
+        methods.retain(|(_, it)| {
+            !scripts
+                .iter()
+                .any(|script| script.members.contains(&it.name))
+        });
         report_names(&free, &needed, &mut usage);
         report_methods(&methods, &mut usage);
         usage
@@ -112,8 +126,11 @@ fn report_methods(methods: &[(&Listing, &Name)], usage: &mut Usage) {
             (file, it.line, it.severity) == (&place.file, place.line, Severity::NeedsWork)
         };
         if seen.insert(name) && !usage.findings.0.iter().any(is_explained) {
-            let problem = format!("Nothing that Pathways gives to scripts has the method {name}().");
-            usage.findings.needs_work(&place, problem, "Rewrite the line in plain JavaScript.");
+            let problem =
+                format!("Nothing that Pathways gives to scripts has the method {name}().");
+            usage
+                .findings
+                .needs_work(&place, problem, "Rewrite the line in plain JavaScript.");
         }
     }
 }
@@ -127,7 +144,11 @@ fn report_names(free: &[(&Listing, &Name)], templates: &[&CodeTemplate], usage: 
         }
         if LACKING.contains(&name.as_str()) {
             let problem = format!("Pathways has nothing like Mirth's `{name}`.");
-            (usage.findings).needs_work(&listing.place(*line), problem, "Rewrite the line without it.");
+            (usage.findings).needs_work(
+                &listing.place(*line),
+                problem,
+                "Rewrite the line without it.",
+            );
         } else if !script::is_provided(name) {
             usage.findings.needs_work(
                 &listing.place(*line),
@@ -154,7 +175,11 @@ fn module(
     }
     if let [listing] = other {
         text += if rules.is_empty() { "" } else { "\n" };
-        text += if scope.run.is_some() { "  run() {\n" } else { "  transformer() {\n" };
+        text += if scope.run.is_some() {
+            "  run() {\n"
+        } else {
+            "  transformer() {\n"
+        };
         listing.write(&mut text, 4, variables);
         text += "  },\n";
     }

@@ -38,7 +38,9 @@ fn shared_properties(properties: Setting<'_>) -> Setting<'_> {
 
 fn is_batch(connector: Setting<'_>) -> bool {
     let properties = connector.get("properties");
-    [shared_properties(properties), properties].map(|it| it.get("processBatch").is_on()).contains(&true)
+    [shared_properties(properties), properties]
+        .map(|it| it.get("processBatch").is_on())
+        .contains(&true)
 }
 
 pub fn splits_messages(connector: Setting<'_>) -> bool {
@@ -47,7 +49,9 @@ pub fn splits_messages(connector: Setting<'_>) -> bool {
 
 /// Whether a channel gives anything back to whoever sends it a message.
 pub fn responds(channel: &Element) -> bool {
-    let properties = channel.child("sourceConnector").and_then(|it| it.child("properties"));
+    let properties = channel
+        .child("sourceConnector")
+        .and_then(|it| it.child("properties"));
     let mut groups = properties.into_iter().flat_map(|it| &it.children);
     groups.any(|it| !matches!(it.text_of("responseVariable"), "" | "None"))
 }
@@ -59,21 +63,38 @@ impl Draft<'_> {
             context: "SOURCE_FILTER_TRANSFORMER",
             ..Scope::default()
         };
-        let made = self.transformer(Some(connector.get("filter")), connector.get("transformer"), scope);
+        let made = self.transformer(
+            Some(connector.get("filter")),
+            connector.get("transformer"),
+            scope,
+        );
         self.usage.add(&made.usage);
         made
     }
 
     /// It comes last, since some of its settings depend on what the scripts use.
     pub(super) fn source(&mut self, setting: Setting<'_>, transformer: Transformer) -> Source {
-        setting.ignore(&["metaDataId", "name", "mode", "enabled", "waitForPrevious", "responseTransformer"]);
+        setting.ignore(&[
+            "metaDataId",
+            "name",
+            "mode",
+            "enabled",
+            "waitForPrevious",
+            "responseTransformer",
+        ]);
         let shared = shared_properties(setting.get("properties"));
         shared.ignore(&[
-            "respondAfterProcessing", "firstResponse", "processingThreads", "resourceIds",
-            "queueBufferSize", "defaultQueueOnResponses", "defaultQueueOffResponses",
+            "respondAfterProcessing",
+            "firstResponse",
+            "processingThreads",
+            "resourceIds",
+            "queueBufferSize",
+            "defaultQueueOnResponses",
+            "defaultQueueOffResponses",
         ]);
         let choice = shared.get("responseVariable");
-        let mut connector = connectors::source(self, setting, !matches!(choice.text(), "" | "None"));
+        let mut connector =
+            connectors::source(self, setting, !matches!(choice.text(), "" | "None"));
         connector.described.extend(transformer.described);
 
         let is_hl7 = setting.get("transformer").get("inboundDataType").text() == "HL7V2";
@@ -83,7 +104,8 @@ impl Draft<'_> {
         if is_batch {
             self.describe_batch(properties.get("batchProperties"), &mut connector);
         }
-        let is_split_here = is_batch && properties.get("batchProperties").get("splitType").text() != "JavaScript";
+        let is_split_here =
+            is_batch && properties.get("batchProperties").get("splitType").text() != "JavaScript";
         let format = match connector.kind() {
             _ if connector.format.is_some() => connector.format.unwrap_or_default(),
             "mllp" | "channel" if is_hl7 && !is_batch => "hl7v2",
@@ -92,13 +114,19 @@ impl Draft<'_> {
         };
 
         let can_answer = matches!(connector.kind(), "mllp" | "http");
-        let response = (can_answer && !matches!(choice.text(), "" | "None")).then(|| (choice.text().to_owned(), choice.place()));
+        let response = (can_answer && !matches!(choice.text(), "" | "None"))
+            .then(|| (choice.text().to_owned(), choice.place()));
         if response.is_some() {
             connector.described.set("response", choice.text());
         }
         if response.is_some() && is_hl7 && choice.text().starts_with("Auto-generate") {
-            let settings = self.acknowledgement(properties.get("responseGenerationProperties"), &mut connector.usage);
-            connector.described.set_unless_empty("acknowledgement", settings);
+            let settings = self.acknowledgement(
+                properties.get("responseGenerationProperties"),
+                &mut connector.usage,
+            );
+            connector
+                .described
+                .set_unless_empty("acknowledgement", settings);
         } else if response.is_some() && connector.kind() == "mllp" {
             self.findings.note(
                 &choice.place(),
@@ -107,7 +135,11 @@ impl Draft<'_> {
             );
         }
         self.usage.add(&connector.usage);
-        Source { connector, format, response }
+        Source {
+            connector,
+            format,
+            response,
+        }
     }
 
     fn describe_batch(&mut self, properties: Setting<'_>, connector: &mut Connector) {
@@ -116,7 +148,10 @@ impl Draft<'_> {
             "MSH_Segment" => batch.set("split", "hl7"),
             "JavaScript" if properties.get("batchSkipRecords").number().unwrap_or(0) == 0 => {
                 let code = properties.get("batchScript").raw();
-                let script = self.script(&Scope::single("batch", "CHANNEL_BATCH", code), &mut connector.usage);
+                let script = self.script(
+                    &Scope::single("batch", "CHANNEL_BATCH", code),
+                    &mut connector.usage,
+                );
                 batch.set("split", "script");
                 batch.set("script", script);
             }

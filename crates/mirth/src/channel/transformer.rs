@@ -42,17 +42,21 @@ impl Draft<'_> {
         transformer.ignore(&["inboundTemplate"]);
         let setting = transformer.get("outboundTemplate");
         let template = decoded(setting, &mut made.usage).filter(|it| !it.trim().is_empty());
-        let [inbound, outbound] = ["inboundDataType", "outboundDataType"].map(|it| transformer.get(it));
+        let [inbound, outbound] =
+            ["inboundDataType", "outboundDataType"].map(|it| transformer.get(it));
         made.has_rules = !scope.rules.is_empty();
         let has_script = made.has_rules || scope.transformer.is_some();
-        let is_plainly_parsed = has_script || template.is_some() || inbound.text() != outbound.text();
+        let is_plainly_parsed =
+            has_script || template.is_some() || inbound.text() != outbound.text();
         made.is_parsed = is_plainly_parsed;
 
         made.describe_type("inbound", inbound, transformer.get("inboundProperties"));
         made.describe_type("outbound", outbound, transformer.get("outboundProperties"));
-        made.described.flag("parses", made.is_parsed && !is_plainly_parsed);
+        made.described
+            .flag("parses", made.is_parsed && !is_plainly_parsed);
         if let Some(template) = template {
-            made.described.set("template", self.text(&template, setting));
+            made.described
+                .set("template", self.text(&template, setting));
         }
         if has_script {
             let script = self.script(&scope, &mut made.usage);
@@ -75,7 +79,10 @@ impl Transformer {
         let element = properties.exists().then(|| properties.peek());
         let described = data_type::describe(name.text(), element, self.is_parsed);
         // Those that are about the type itself know no line of the export.
-        let placed = |it: Finding| Finding { line: it.line.max(name.line), ..it };
+        let placed = |it: Finding| Finding {
+            line: it.line.max(name.line),
+            ..it
+        };
         (self.usage.findings).extend_in_export(described.findings.into_iter().map(placed));
         self.described.set(side, Value::Object(described.settings));
         self.is_parsed |= match side {
@@ -89,7 +96,8 @@ fn decoded(setting: Setting<'_>, usage: &mut Usage) -> Option<String> {
     if setting.peek().attribute("encoding") != Some("base64") {
         return Some(setting.raw().to_owned());
     }
-    let bytes = STANDARD_PAD_INDIFFERENT.decode(String::from_iter(setting.raw().split_whitespace()));
+    let bytes =
+        STANDARD_PAD_INDIFFERENT.decode(String::from_iter(setting.raw().split_whitespace()));
     let text = bytes.ok().and_then(|bytes| String::from_utf8(bytes).ok());
     if text.is_none() {
         usage.findings.needs_work(

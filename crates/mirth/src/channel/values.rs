@@ -12,7 +12,16 @@ use crate::usage::Usage;
 use crate::velocity;
 
 const OF_EVERY_MESSAGE: [&str; 10] = [
-    "message", "date", "DATE", "UUID", "SYSTIME", "COUNT", "HASH", "maps", "originalFilename", "XmlUtil",
+    "message",
+    "date",
+    "DATE",
+    "UUID",
+    "SYSTIME",
+    "COUNT",
+    "HASH",
+    "maps",
+    "originalFilename",
+    "XmlUtil",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -25,8 +34,8 @@ pub enum Piece<'a> {
 /// A line of a template, such as a URL, in its text and its references.
 pub fn pieces(mut rest: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
-    while let Some((start, length)) = (rest.match_indices('$'))
-        .find_map(|(at, _)| Some((at, reference_length(&rest[at..])?)))
+    while let Some((start, length)) =
+        (rest.match_indices('$')).find_map(|(at, _)| Some((at, reference_length(&rest[at..])?)))
     {
         pieces.extend((start > 0).then(|| Piece::Text(&rest[..start])));
         pieces.push(Piece::Reference(&rest[start..start + length]));
@@ -44,7 +53,11 @@ fn reference_length(text: &str) -> Option<usize> {
             let name = body.find(|sign: char| !sign.is_ascii_alphanumeric() && sign != '_');
             let name = name.unwrap_or(body.len());
             // Where a property or a call follows, only Velocity can tell where it ends.
-            if body[name..].starts_with('.') { body.len() } else { name }
+            if body[name..].starts_with('.') {
+                body.len()
+            } else {
+                name
+            }
         }
         false => return None,
     };
@@ -53,7 +66,9 @@ fn reference_length(text: &str) -> Option<usize> {
 
 /// The key that a reference names, and whether that is all of it.
 fn key_of(reference: &str) -> (&str, bool) {
-    let inner = reference.trim_start_matches(['$', '!', '{']).trim_end_matches('}');
+    let inner = reference
+        .trim_start_matches(['$', '!', '{'])
+        .trim_end_matches('}');
     let key = inner.split(['.', '[', '(']).next().unwrap_or_default();
     (key, key == inner)
 }
@@ -67,7 +82,10 @@ impl Draft<'_> {
     /// A template that the library fills for each message.
     pub fn template(&mut self, text: &str, setting: Setting<'_>, usage: &mut Usage) -> Js {
         let template = velocity::check(text);
-        let at_setting = |it: Finding| Finding { line: setting.line + it.line - 1, ..it };
+        let at_setting = |it: Finding| Finding {
+            line: setting.line + it.line - 1,
+            ..it
+        };
         (usage.findings).extend_in_export(template.findings.into_iter().map(at_setting));
         for reference in &template.references {
             usage.take_reference(reference, setting.place());
@@ -78,11 +96,18 @@ impl Draft<'_> {
     /// Text for channel.js, without its secrets.
     pub fn text(&mut self, text: &str, setting: Setting<'_>) -> Js {
         if secrets::find(text).is_empty() {
-            return if text.is_empty() { "".into() } else { Js::Code(quoted_lines(text)) };
+            return if text.is_empty() {
+                "".into()
+            } else {
+                Js::Code(quoted_lines(text))
+            };
         }
         let place = format!("the template at line {} of the export", setting.line);
         let ask = |name: &str, value: &str| self.variables.for_script(name, value, &place);
-        Js::Code(format!("() => {}", secrets::replaced(text, quoted_lines, ask).join(" + ")))
+        Js::Code(format!(
+            "() => {}",
+            secrets::replaced(text, quoted_lines, ask).join(" + ")
+        ))
     }
 
     /// Whether a reference has the same value for every message, as far as the export shows.
@@ -143,7 +168,10 @@ impl Draft<'_> {
         let value = self.server.configuration_map.get(key)?;
         let is_secret = secrets::is_secret_name(key) || !secrets::find(value).is_empty();
         Some(match is_secret {
-            true => format!("${{{}}}", self.configuration_variable(key, &secrets_example(key, value))),
+            true => format!(
+                "${{{}}}",
+                self.configuration_variable(key, &secrets_example(key, value))
+            ),
             false => literal(value),
         })
     }
@@ -166,7 +194,9 @@ impl Draft<'_> {
             return self.fixed(setting, "change-me").into();
         }
         let meaning = format!("The password at line {} of the export.", setting.line);
-        self.variables.password(&format!("{owner}-password"), meaning).into()
+        self.variables
+            .password(&format!("{owner}-password"), meaning)
+            .into()
     }
 
     /// Text for the channel's settings, with a variable for each secret in it.

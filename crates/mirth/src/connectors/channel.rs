@@ -17,9 +17,13 @@ pub fn writer(draft: &mut Draft<'_>, properties: Setting<'_>) -> Connector {
             let mut destination = Connector::new("channel", "channel");
             destination.keys = link.keys;
             destination.is_answered = link.is_answered;
-            destination.described.set_unless_empty("mapVariables", json!(keys));
+            destination
+                .described
+                .set_unless_empty("mapVariables", json!(keys));
             for key in keys {
-                destination.usage.read(Map::Any, Some(key), variables.place());
+                destination
+                    .usage
+                    .read(Map::Any, Some(key), variables.place());
             }
             destination
         }

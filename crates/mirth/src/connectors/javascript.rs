@@ -21,7 +21,11 @@ pub fn reader(draft: &mut Draft<'_>, properties: Setting<'_>) -> Connector {
 
 pub fn writer(draft: &mut Draft<'_>, script: Setting<'_>, name: &str) -> Connector {
     let mut destination = Connector::new("discard", "script");
-    let scope = Scope::single(&format!("to-{name}.writer"), "DESTINATION_DISPATCHER", script.raw());
+    let scope = Scope::single(
+        &format!("to-{name}.writer"),
+        "DESTINATION_DISPATCHER",
+        script.raw(),
+    );
     let script = draft.script(&scope, &mut destination.usage);
     destination.described.set("writer", script);
     destination.runs_script = true;

@@ -48,7 +48,10 @@ impl Connector {
     }
 
     pub fn kind(&self) -> &str {
-        self.keys.get("type").and_then(Value::as_str).unwrap_or_default()
+        self.keys
+            .get("type")
+            .and_then(Value::as_str)
+            .unwrap_or_default()
     }
 
     /// The template of what a destination sends.
@@ -107,7 +110,9 @@ fn finish(made: Option<Connector>, properties: Setting<'_>, stand_in: Connector)
     for plugin in properties.get("pluginProperties").items() {
         let is_off = plugin.peek().text_of("enabled") == "false";
         match plugin.kind() {
-            "NoneHttpAuthProperties" | "AdvancedClusteringConnectorPluginProperties" => _ = plugin.whole(),
+            "NoneHttpAuthProperties" | "AdvancedClusteringConnectorPluginProperties" => {
+                _ = plugin.whole()
+            }
             _ if is_off => _ = plugin.whole(),
             _ => {}
         }
@@ -124,7 +129,7 @@ fn lacking(draft: &mut Draft<'_>, connector: Setting<'_>) -> Option<Connector> {
 }
 
 /// Reports a connector that Pathways lacks. Its scripts are imported all the same.
-fn refuse(draft: &mut Draft<'_>, setting: Setting<'_>, what: &str) -> Option<Connector> {
+fn refuse<T>(draft: &mut Draft<'_>, setting: Setting<'_>, what: &str) -> Option<T> {
     draft.findings.needs_work(
         &setting.place(),
         format!("The import has nothing for {what}, so a `channel` source or a `discard` destination stands in for it."),
@@ -148,12 +153,19 @@ fn charset(draft: &mut Draft<'_>, setting: Setting<'_>) -> String {
         name => name,
     };
     let known = pathways_format::Charset::named(name);
-    refuse_if(draft, known.is_none(), setting, "Pathways does not know that character set. Choose another.");
+    refuse_if(
+        draft,
+        known.is_none(),
+        setting,
+        "Pathways does not know that character set. Choose another.",
+    );
     known.map_or("UTF-8", |charset| charset.name()).to_owned()
 }
 
 fn is_single_byte(charset: &str) -> bool {
-    ["US-ASCII", "ISO-8859-", "windows-125"].iter().any(|start| charset.starts_with(start))
+    ["US-ASCII", "ISO-8859-", "windows-125"]
+        .iter()
+        .any(|start| charset.starts_with(start))
 }
 
 /// Milliseconds as a duration, within the limits of a `timeout`.
@@ -172,9 +184,17 @@ fn port(draft: &mut Draft<'_>, setting: Setting<'_>) -> String {
     if is_valid {
         return port;
     }
-    let name = draft.variables.add("port", format!("The port at line {} of the export.", setting.line), "2575");
+    let name = draft.variables.add(
+        "port",
+        format!("The port at line {} of the export.", setting.line),
+        "2575",
+    );
     let problem = "The export has no number for the port.";
-    draft.findings.note(&setting.place(), problem, format!("Set the environment variable {name}."));
+    draft.findings.note(
+        &setting.place(),
+        problem,
+        format!("Set the environment variable {name}."),
+    );
     format!("${{{name}:-2575}}")
 }
 
@@ -187,12 +207,19 @@ fn listen(draft: &mut Draft<'_>, properties: Setting<'_>, connector: &mut Connec
         host if host.parse::<std::net::Ipv6Addr>().is_ok() => format!("[{host}]"),
         host if host.starts_with("${") || host.parse::<std::net::Ipv4Addr>().is_ok() => host,
         host => {
-            refuse_if(draft, host != "localhost", setting, "Write this machine's address in `listen`.");
+            refuse_if(
+                draft,
+                host != "localhost",
+                setting,
+                "Write this machine's address in `listen`.",
+            );
             "127.0.0.1".to_owned()
         }
     };
     if let Ok(number) = port.parse::<u16>() {
-        connector.described.set("sourceMap", serde_json::json!({ "localPort": number }));
+        connector
+            .described
+            .set("sourceMap", serde_json::json!({ "localPort": number }));
     }
     connector.set("listen", format!("{host}:{port}"));
 }
@@ -200,11 +227,22 @@ fn listen(draft: &mut Draft<'_>, properties: Setting<'_>, connector: &mut Connec
 /// `HOST:PORT` for a destination.
 fn address(draft: &mut Draft<'_>, host: &str, port: &str, setting: Setting<'_>) -> String {
     let host = draft.fixed_text(host, setting, "localhost");
-    let is_name = !host.is_empty() && host.chars().all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign));
+    let is_name = !host.is_empty()
+        && host
+            .chars()
+            .all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign));
     if host.parse::<std::net::Ipv6Addr>().is_ok() {
         return format!("[{host}]:{port}");
     }
     let is_usable = is_name || host.contains("${");
-    refuse_if(draft, !is_usable, setting, "It is not the name of a host. Write one in `address`.");
-    format!("{}:{port}", if is_usable { &host } else { "unknown.invalid" })
+    refuse_if(
+        draft,
+        !is_usable,
+        setting,
+        "It is not the name of a host. Write one in `address`.",
+    );
+    format!(
+        "{}:{port}",
+        if is_usable { &host } else { "unknown.invalid" }
+    )
 }

@@ -12,10 +12,16 @@ pub fn carry_over(draft: &mut Draft<'_>, connector: Setting<'_>, destination: &m
     let properties = connector.get("properties");
     let queue = properties.get_or("destinationConnectorProperties", "queueConnectorProperties");
     queue.ignore(&[
-        "includeFilterTransformer", "threadAssignmentVariable", "resourceIds", "queueBufferSize",
+        "includeFilterTransformer",
+        "threadAssignmentVariable",
+        "resourceIds",
+        "queueBufferSize",
         "reattachAttachments",
     ]);
-    let (is_queued, tries_first) = (queue.get("queueEnabled").is_on(), queue.get("sendFirst").is_on());
+    let (is_queued, tries_first) = (
+        queue.get("queueEnabled").is_on(),
+        queue.get("sendFirst").is_on(),
+    );
     destination.is_queued = is_queued && !tries_first;
     let retries = queue.get("retryCount").number().unwrap_or(0).min(1_000_000);
     let delay = duration(queue.get("retryIntervalMillis").number().unwrap_or(10_000));
@@ -28,14 +34,29 @@ pub fn carry_over(draft: &mut Draft<'_>, connector: Setting<'_>, destination: &m
     if !matches!(destination.kind(), "discard" | "channel") {
         destination.set("retry", retry);
     }
-    note_differences(draft, queue, is_queued, destination.runs_script && (is_queued || retries > 0));
+    note_differences(
+        draft,
+        queue,
+        is_queued,
+        destination.runs_script && (is_queued || retries > 0),
+    );
 
-    let validates = [queue.get("validateResponse"), properties.get("processHL7ACK")].map(Setting::is_on);
+    let validates = [
+        queue.get("validateResponse"),
+        properties.get("processHL7ACK"),
+    ]
+    .map(Setting::is_on);
     let response = connector.get("responseTransformer");
     let validates = validates.contains(&true) && response.get("inboundDataType").text() == "HL7V2";
     match destination.kind() {
         "mllp" | "http" if validates && destination.is_answered => {
-            judge_acks(draft, response.get("inboundProperties").get("responseValidationProperties"), destination);
+            judge_acks(
+                draft,
+                response
+                    .get("inboundProperties")
+                    .get("responseValidationProperties"),
+                destination,
+            );
         }
         // Mirth looks only at the status.
         "http" => destination.set("outcomes", json!({ "200": "deliver" })),
@@ -43,8 +64,14 @@ pub fn carry_over(draft: &mut Draft<'_>, connector: Setting<'_>, destination: &m
     }
 }
 
-fn note_differences(draft: &mut Draft<'_>, queue: Setting<'_>, is_queued: bool, retries_script: bool) {
-    let [rotates, threads, regenerates] = ["rotate", "threadCount", "regenerateTemplate"].map(|it| queue.get(it));
+fn note_differences(
+    draft: &mut Draft<'_>,
+    queue: Setting<'_>,
+    is_queued: bool,
+    retries_script: bool,
+) {
+    let [rotates, threads, regenerates] =
+        ["rotate", "threadCount", "regenerateTemplate"].map(|it| queue.get(it));
     let mut note = |applies: bool, setting: Setting<'_>, problem: &str, remedy: &str| {
         if applies {
             draft.findings.note(&setting.place(), problem, remedy);
@@ -79,15 +106,32 @@ fn note_differences(draft: &mut Draft<'_>, queue: Setting<'_>, is_queued: bool, 
 fn judge_acks(draft: &mut Draft<'_>, properties: Setting<'_>, destination: &mut Connector) {
     let codes = |name: &str, default: &'static str| {
         let setting = properties.get(name);
-        let text = if setting.exists() { setting.text().to_owned() } else { default.to_owned() };
+        let text = if setting.exists() {
+            setting.text().to_owned()
+        } else {
+            default.to_owned()
+        };
         Vec::from_iter(text.split(',').map(str::to_owned))
     };
     let accepted = codes("successfulACKCode", "AA,CA");
-    let refused = [codes("errorACKCode", "AE,CE"), codes("rejectedACKCode", "AR,CR")].concat();
+    let refused = [
+        codes("errorACKCode", "AE,CE"),
+        codes("rejectedACKCode", "AR,CR"),
+    ]
+    .concat();
     let mut outcomes = Keys::new();
-    for (code, usual) in ACK_CODES.into_iter().zip(["deliver", "deliver", "fail", "retry", "retry", "fail"]) {
+    for (code, usual) in ACK_CODES
+        .into_iter()
+        .zip(["deliver", "deliver", "fail", "retry", "retry", "fail"])
+    {
         let has = |codes: &[String]| codes.iter().any(|it| it == code);
-        let outcome = if has(&refused) { "fail" } else if has(&accepted) { "deliver" } else { "retry" };
+        let outcome = if has(&refused) {
+            "fail"
+        } else if has(&accepted) {
+            "deliver"
+        } else {
+            "retry"
+        };
         outcomes.extend((outcome != usual).then(|| (code.to_owned(), outcome.into())));
     }
     if destination.kind() == "mllp" {

@@ -10,21 +10,38 @@ use crate::settings::Setting;
 const WEEKDAYS: [&str; 7] = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
 
 /// Sets `schedule`, or the key that the source has for an interval.
-pub fn carry_over(draft: &mut Draft<'_>, properties: Setting<'_>, interval_key: &str, source: &mut Connector) {
+pub fn carry_over(
+    draft: &mut Draft<'_>,
+    properties: Setting<'_>,
+    interval_key: &str,
+    source: &mut Connector,
+) {
     let poll = properties.get("pollConnectorProperties");
-    poll.ignore(&["pollOnStart", "pollingFrequency", "pollingHour", "pollingMinute", "cronJobs"]);
+    poll.ignore(&[
+        "pollOnStart",
+        "pollingFrequency",
+        "pollingHour",
+        "pollingMinute",
+        "cronJobs",
+    ]);
     let advanced = poll.get_or("pollConnectorPropertiesAdvanced", "advanced");
     advanced.whole();
     let (kind, days) = (poll.get("pollingType"), days(advanced));
     let cron = match kind.text().to_uppercase().as_str() {
         "TIME" => {
-            let [hour, minute] = ["pollingHour", "pollingMinute"].map(|it| poll.get(it).number().unwrap_or(0));
+            let [hour, minute] =
+                ["pollingHour", "pollingMinute"].map(|it| poll.get(it).number().unwrap_or(0));
             Some(format!("{} {} {days}", minute % 60, hour % 24))
         }
         "CRON" => cron_line(draft, poll.get("cronJobs")),
         _ => {
             let is_limited = days != "* * *" || advanced.get("allDay").is_off();
-            refuse_if(draft, is_limited, advanced, "The source polls at all hours. Write the times as a `schedule`.");
+            refuse_if(
+                draft,
+                is_limited,
+                advanced,
+                "The source polls at all hours. Write the times as a `schedule`.",
+            );
             None
         }
     };
@@ -32,18 +49,31 @@ pub fn carry_over(draft: &mut Draft<'_>, properties: Setting<'_>, interval_key: 
         let interval = poll.get("pollingFrequency").number().unwrap_or(5000);
         return source.set(interval_key, duration(interval.max(10)));
     };
-    source.set("schedule", json!({ "cron": cron, "timeZone": draft.server.options.time_zone() }));
+    source.set(
+        "schedule",
+        json!({ "cron": cron, "timeZone": draft.server.options.time_zone() }),
+    );
     source.usage.clock = Some(kind.place());
 }
 
 /// The last three fields of a cron line.
 fn days(advanced: Setting<'_>) -> String {
     if advanced.get("weekly").is_off() {
-        return format!("{} * *", advanced.get("dayOfMonth").number().unwrap_or(1).clamp(1, 31));
+        return format!(
+            "{} * *",
+            advanced
+                .get("dayOfMonth")
+                .number()
+                .unwrap_or(1)
+                .clamp(1, 31)
+        );
     }
     // The list starts with an entry that stands for no day.
     let inactive = advanced.get("inactiveDays").texts();
-    let days = WEEKDAYS.iter().zip(1..).filter(|(_, at)| inactive.get(*at) != Some(&"true"));
+    let days = WEEKDAYS
+        .iter()
+        .zip(1..)
+        .filter(|(_, at)| inactive.get(*at) != Some(&"true"));
     match Vec::from_iter(days.map(|(day, _): (_, usize)| *day)) {
         active if active.len() % WEEKDAYS.len() == 0 => "* * *".to_owned(),
         active => format!("* * {}", active.join(",")),
@@ -55,13 +85,20 @@ fn cron_line(draft: &mut Draft<'_>, jobs: Setting<'_>) -> Option<String> {
         [only] => with_named_weekdays(only.get("expression").text()),
         _ => None,
     };
-    refuse_if(draft, line.is_none(), jobs, "A source has one `schedule`. Write one cron line for these times.");
+    refuse_if(
+        draft,
+        line.is_none(),
+        jobs,
+        "A source has one `schedule`. Write one cron line for these times.",
+    );
     line
 }
 
 fn with_named_weekdays(line: &str) -> Option<String> {
     let mut fields = Vec::from_iter(line.split_whitespace().map(str::to_owned));
-    let is_plain = line.chars().all(|sign| sign.is_ascii_alphanumeric() || " *?/,-#".contains(sign));
+    let is_plain = line
+        .chars()
+        .all(|sign| sign.is_ascii_alphanumeric() || " *?/,-#".contains(sign));
     let weekdays = fields.get_mut(5).filter(|_| is_plain)?;
     let end = weekdays.find(['#', '/']).unwrap_or(weekdays.len());
     let named = weekdays[..end].chars().map(|sign| match sign.to_digit(8) {
@@ -78,7 +115,13 @@ mod tests {
 
     #[test]
     fn quartz_counts_weekdays_from_sunday() {
-        assert_eq!(with_named_weekdays("0 0 8 ? * 2-6").unwrap(), "0 0 8 ? * MON-FRI");
-        assert_eq!(with_named_weekdays("0 0 8 ? * 6#3").unwrap(), "0 0 8 ? * FRI#3");
+        assert_eq!(
+            with_named_weekdays("0 0 8 ? * 2-6").unwrap(),
+            "0 0 8 ? * MON-FRI"
+        );
+        assert_eq!(
+            with_named_weekdays("0 0 8 ? * 6#3").unwrap(),
+            "0 0 8 ? * FRI#3"
+        );
     }
 }

@@ -43,7 +43,10 @@ fn hash(bytes: &[u8]) -> String {
 
 impl Project {
     pub fn open(folder: &Path) -> Result<Self, String> {
-        let mut project = Self { folder: folder.to_owned(), manifest: Manifest::default() };
+        let mut project = Self {
+            folder: folder.to_owned(),
+            manifest: Manifest::default(),
+        };
         if let Some(bytes) = project.read(manifest::PATH)? {
             project.manifest = serde_json::from_slice(&bytes).map_err(|error| {
                 let path = folder.join(manifest::PATH);
@@ -60,12 +63,17 @@ impl Project {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         match fs::read(self.folder.join(path)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            read => read.map(Some).map_err(|error| self.cannot("read", path, &error)),
+            read => read
+                .map(Some)
+                .map_err(|error| self.cannot("read", path, &error)),
         }
     }
 
     fn cannot(&self, verb: &str, path: &str, error: &io::Error) -> String {
-        format!("cannot {verb} {}: {error}", self.folder.join(path).display())
+        format!(
+            "cannot {verb} {}: {error}",
+            self.folder.join(path).display()
+        )
     }
 
     /// A running engine never sees half a file.
@@ -84,7 +92,10 @@ impl Project {
     pub fn update(&mut self, files: &[File]) -> Result<Outcome, String> {
         let (mut outdated, mut is_edited, mut is_new) = (Vec::new(), false, false);
         for file in files {
-            let (wanted, written) = (hash(file.text.as_bytes()), self.manifest.files.get(&file.path));
+            let (wanted, written) = (
+                hash(file.text.as_bytes()),
+                self.manifest.files.get(&file.path),
+            );
             let found = self.read(&file.path)?.map(|bytes| hash(&bytes));
             if found.as_ref() != Some(&wanted) {
                 is_edited |= found.is_some() && found.as_ref() != written;
@@ -101,18 +112,27 @@ impl Project {
         if is_edited {
             return Ok(Outcome::Edited);
         }
-        outdated.iter().try_for_each(|file| self.write(&file.path, &file.text))?;
-        let hashes = files.iter().map(|file| (file.path.clone(), hash(file.text.as_bytes())));
+        outdated
+            .iter()
+            .try_for_each(|file| self.write(&file.path, &file.text))?;
+        let hashes = files
+            .iter()
+            .map(|file| (file.path.clone(), hash(file.text.as_bytes())));
         self.manifest.files.extend(hashes);
         Ok(Outcome::Current)
     }
 
     pub fn write_unless_there(&self, path: &str, text: &str) -> Result<(), String> {
-        if self.has(path) { Ok(()) } else { self.write(path, text) }
+        if self.has(path) {
+            Ok(())
+        } else {
+            self.write(path, text)
+        }
     }
 
     pub fn save_manifest(&self) -> Result<(), String> {
-        let text = serde_json::to_string_pretty(&self.manifest).map_err(|error| error.to_string())?;
+        let text =
+            serde_json::to_string_pretty(&self.manifest).map_err(|error| error.to_string())?;
         self.write(manifest::PATH, &format!("{text}\n"))
     }
 }

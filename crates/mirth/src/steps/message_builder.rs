@@ -32,7 +32,11 @@ impl<'a> Path<'a> {
             }
         }
         ends.push(text.len());
-        Self { text, ends, indexes }
+        Self {
+            text,
+            ends,
+            indexes,
+        }
     }
 
     fn up_to(&self, part: usize) -> &str {
@@ -43,7 +47,10 @@ impl<'a> Path<'a> {
     fn name(&self, part: usize) -> &str {
         let start = part.checked_sub(1).map_or(0, |before| self.ends[before]);
         let written = &self.text[start..self.ends[part]];
-        written.trim_start_matches(['.', '[']).trim_end_matches(']').trim()
+        written
+            .trim_start_matches(['.', '['])
+            .trim_end_matches(']')
+            .trim()
     }
 
     fn is_position(&self, part: usize) -> bool {

@@ -49,14 +49,21 @@ impl Code {
         };
         let has_code = matches!(
             kind,
-            "JavaScriptStep" | "JavaScriptRule" | "JavaScript" | "Mapper" | "Message Builder" | "Rule Builder"
+            "JavaScriptStep"
+                | "JavaScriptRule"
+                | "JavaScript"
+                | "Mapper"
+                | "Message Builder"
+                | "Rule Builder"
         );
         if has_code && element.get("script").exists() {
             return with_line_feeds(element.get("script").raw());
         }
         element.whole();
         let remedy = match kind.contains("External") {
-            true => "Paste the script from its file on Mirth's server into a JavaScript step, and import again.",
+            true => {
+                "Paste the script from its file on Mirth's server into a JavaScript step, and import again."
+            }
             false => "Write it in JavaScript where the script now throws an error.",
         };
         let problem = format!("A rule or step of the type {kind:?} cannot be carried over.");
@@ -90,8 +97,14 @@ fn condition(element: Setting<'_>, length_of: fn(&str) -> String) -> Option<Stri
         "NOT_EXIST" => return Some(format!("{} == 0", length_of(&field))),
         "EQUALS" => (|field, value| format!("{field} == {value}"), " || "),
         "NOT_EQUAL" => (|field, value| format!("{field} != {value}"), " && "),
-        "CONTAINS" => (|field, value| format!("{field}.indexOf({value}) != -1"), " || "),
-        "NOT_CONTAIN" => (|field, value| format!("{field}.indexOf({value}) == -1"), " && "),
+        "CONTAINS" => (
+            |field, value| format!("{field}.indexOf({value}) != -1"),
+            " || ",
+        ),
+        "NOT_CONTAIN" => (
+            |field, value| format!("{field}.indexOf({value}) == -1"),
+            " && ",
+        ),
         _ => return None,
     };
     Some(Vec::from_iter(values.iter().map(|value| test(&field, value))).join(joint))
@@ -100,7 +113,10 @@ fn condition(element: Setting<'_>, length_of: fn(&str) -> String) -> Option<Stri
 /// The head of an Iterator's loop, and its index variable.
 fn loop_head(iterator: Setting<'_>) -> (String, &str) {
     iterator.ignore(&["prefixSubstitutions"]);
-    let (index, target) = (iterator.get("indexVariable").text(), expression(iterator.get("target")));
+    let (index, target) = (
+        iterator.get("indexVariable").text(),
+        expression(iterator.get("target")),
+    );
     let head = format!("for (var {index} = 0; {index} < getArrayOrXmlLength({target}); {index}++)");
     (head, index)
 }
@@ -124,8 +140,12 @@ pub fn does_only(script: &str, statement: &str) -> bool {
     while let Some(at) = rest.find('/') {
         code += &rest[..at];
         let end = match &rest[at..] {
-            comment if comment.starts_with("//") => comment.find(['\n', '\r']).unwrap_or(comment.len()),
-            comment if comment.starts_with("/*") => comment[2..].find("*/").map_or(comment.len(), |end| end + 4),
+            comment if comment.starts_with("//") => {
+                comment.find(['\n', '\r']).unwrap_or(comment.len())
+            }
+            comment if comment.starts_with("/*") => {
+                comment[2..].find("*/").map_or(comment.len(), |end| end + 4)
+            }
             _ => return false,
         };
         rest = &rest[at + end..];

@@ -43,7 +43,11 @@ impl Code {
     /// It accepts if any item passes its rules, or with `intersectIterations` if all do.
     fn iterator_rule(&mut self, iterator: Setting<'_>, depth: usize) -> String {
         let needs_all = iterator.get("intersectIterations").is_on();
-        let stop = if iterator.get("breakEarly").is_on() { " break;" } else { "" };
+        let stop = if iterator.get("breakEarly").is_on() {
+            " break;"
+        } else {
+            ""
+        };
         let (head, _) = loop_head(iterator);
         let mut test = String::new();
         for child in enabled(iterator.get("children")) {
@@ -55,7 +59,10 @@ impl Code {
         if test.is_empty() {
             return format!("return {needs_all};");
         }
-        let (verdict, not) = (format!("iteratorVerdict{depth}"), if needs_all { "!" } else { "" });
+        let (verdict, not) = (
+            format!("iteratorVerdict{depth}"),
+            if needs_all { "!" } else { "" },
+        );
         let body = format!("if ({not}({test})) {{ {verdict} = {};{stop} }}", !needs_all);
         let body = indented(&body, 2);
         format!("var {verdict} = {needs_all};\n{head} {{\n{body}\n}}\nreturn {verdict};")

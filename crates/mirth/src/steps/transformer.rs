@@ -37,7 +37,11 @@ impl Code {
         built.unwrap_or_else(|| self.script_of(step))
     }
 
-    fn iterator_step<'a>(&mut self, iterator: Setting<'a>, iteration: &mut Iteration<'a>) -> String {
+    fn iterator_step<'a>(
+        &mut self,
+        iterator: Setting<'a>,
+        iteration: &mut Iteration<'a>,
+    ) -> String {
         let (head, index) = loop_head(iterator);
         iteration.indexes.push(index);
         let children = enabled(iterator.get("children")).into_iter();

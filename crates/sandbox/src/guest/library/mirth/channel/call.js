@@ -2,6 +2,7 @@
 
 import { context as anyContext } from "../../../prelude/context.js";
 import { output } from "../../../prelude/outputs.js";
+import { throwIfUnsupported } from "../unsupported.js";
 
 export const context = /** @type {Context} */ (anyContext);
 
@@ -31,10 +32,28 @@ export function send(body, options) {
 }
 
 /**
+ * Gives the error with which some work ends. What the library could not do counts as one, even if a
+ * script has caught it.
+ * @param {() => void} work
+ * @returns {Error | undefined}
+ */
+export function errorOf(work) {
+  try {
+    try {
+      work();
+    } finally {
+      throwIfUnsupported();
+    }
+  } catch (thrown) {
+    return thrown instanceof Error ? thrown : new Error(String(thrown));
+  }
+}
+
+/**
  * Fails the deliveries to these destinations, and no others.
- * @param {unknown} thrown
+ * @param {Error} error
  * @param {string | string[]} to
  */
-export function fail(thrown, to) {
-  send(thrown instanceof Error ? thrown : new Error(String(thrown)), { to });
+export function fail(error, to) {
+  send(error, { to });
 }

@@ -1,6 +1,7 @@
 // Takes a message through its destinations. Those of one chain run in order, and hand on their maps.
 
-import { call, context, fail, send } from "./call.js";
+import { throwIfUnsupported } from "../unsupported.js";
+import { call, context, errorOf, fail, send } from "./call.js";
 import { write } from "./destinations.js";
 import { storeGlobalMaps } from "./global-maps.js";
 import { responseTo, restoreStage, saveStage } from "./replies.js";
@@ -58,9 +59,8 @@ function withoutResponse(stage) {
  * @param {Stage} stage
  */
 function runDestination(destination, stage) {
-  try {
-    transform(destination, stage);
-  } catch (error) {
+  let error = errorOf(() => transform(destination, stage));
+  if (error) {
     fail(error, destination.to);
     settle(stage, new Response(Status.ERROR, "", "Error converting message or evaluating filter/transformer"));
     return false;
@@ -69,10 +69,9 @@ function runDestination(destination, stage) {
     settle(stage, new Response(Status.FILTERED, "", "Message has been filtered"));
     return true;
   }
-  try {
-    stage.status = Status.QUEUED;
-    settle(stage, deliver(destination, stage));
-  } catch (error) {
+  stage.status = Status.QUEUED;
+  error = errorOf(() => settle(stage, deliver(destination, stage)));
+  if (error) {
     fail(error, destination.to);
     settle(stage, new Response(Status.ERROR, ""));
   }
@@ -85,6 +84,7 @@ function runDestination(destination, stage) {
  */
 function deliver(destination, stage) {
   let { response, handOver } = write(destination, stage);
+  throwIfUnsupported();
   // What leaves the engine has left by the time that Mirth looks at the response.
   if (!destination.writer) handOver();
   if (!destination.isAnswered) response = transformResponse(destination.response, stage, response);

@@ -2,6 +2,7 @@
 
 import { request } from "../../../prelude/context.js";
 import { toJava } from "../java/values.js";
+import { unsupported } from "../unsupported.js";
 import { call } from "./call.js";
 
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d/;
@@ -55,7 +56,7 @@ export class ResultSet {
     const value = this.#value(column);
     if (value === null) return null;
     if (typeof value === "object" || TIMESTAMP.test(String(value))) {
-      throw new Error("Java writes a time or a structure in another way; have the query give this column as text");
+      throw unsupported(new Error("Java writes a time or a structure in another way; have the query give this column as text"));
     }
     return toJava(String(value));
   }
@@ -90,7 +91,7 @@ export class DatabaseConnection {
    */
   executeCachedQuery(sql, parameters = []) {
     const name = call.channel.queries?.[String(sql)];
-    if (!name) throw new Error("this query is not among the `queries` in channel.js");
+    if (!name) throw unsupported(new Error("this query is not among the `queries` in channel.js"));
     const values = Array.from(parameters, (value, at) => [`p${at + 1}`, value === null ? null : String(value)]);
     const rows = isWaiting ? undefined : request("lookup", { name, arguments: Object.fromEntries(values) });
     isWaiting = rows === undefined;

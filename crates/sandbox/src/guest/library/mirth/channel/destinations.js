@@ -1,13 +1,15 @@
 // Makes the output of each kind of destination, and the response that later scripts see for it.
 
+import { ArrayList } from "../java/collections.js";
+import { Long } from "../java/numbers.js";
 import { encode, fromBase64 } from "./bytes.js";
 import { call, context, send } from "./call.js";
 import { configurationMap, globalChannelMap, globalMap } from "./global-maps.js";
-import { formOf, listOf } from "./http.js";
+import { formOf } from "./http.js";
 import { saveStage } from "./replies.js";
 import { AwaitedResponse, Response, Status, asStatus } from "./responses.js";
 import { sendToChannel } from "./routing.js";
-import { runScript, scope } from "./scope.js";
+import { runScript } from "./scope.js";
 import { fill } from "./templates.js";
 
 /** @typedef {import("./description.js").Destination} Destination */
@@ -98,13 +100,13 @@ function checkLabel(name, value) {
  */
 function passedOn({ mapVariables = [] }, { responseMap, connectorMap, channelMap, sourceMap }) {
   const maps = [responseMap, connectorMap, channelMap, sourceMap, globalChannelMap, globalMap, configurationMap];
-  const messageId = scope.Packages.java.lang.Long.valueOf(Number(context.messageId));
+  const messageId = new Long(Number(context.messageId));
   /** @type {[string, unknown][]} */
   const entries = [];
   for (const [key, own] of [["sourceChannelId", call.channel.id], ["sourceMessageId", messageId]]) {
     const earlier = sourceMap.get(key);
     entries.push([key, own]);
-    if (earlier) entries.push([`${key}s`, listOf([...(sourceMap.get(`${key}s`) ?? [earlier]), own])]);
+    if (earlier) entries.push([`${key}s`, new ArrayList([...(sourceMap.get(`${key}s`) ?? [earlier]), own])]);
   }
   for (const key of mapVariables) {
     const value = maps.find((map) => map.containsKey(key))?.get(key) ?? null;

@@ -2,7 +2,8 @@
 
 import { request } from "../../../prelude/context.js";
 import { fromStored, toJava, toStored } from "../java/values.js";
-import { call, setting } from "./call.js";
+import { unsupported } from "../unsupported.js";
+import { call, errorOf, setting } from "./call.js";
 import { entriesOf } from "./maps.js";
 
 /**
@@ -133,11 +134,13 @@ const CHANGED = "";
 
 /** @param {unknown} value */
 function jsonIfStorable(value) {
-  try {
-    return value === undefined ? undefined : JSON.stringify(toStored(value));
-  } catch {
-    return undefined;
-  }
+  /** @type {string | undefined} */
+  let json;
+  // An earlier error must not be taken for this one, and forgotten with it.
+  const earlier = errorOf(() => {});
+  if (value !== undefined) errorOf(() => (json = JSON.stringify(toStored(value))));
+  if (earlier) unsupported(earlier);
+  return json;
 }
 
 export const globalMap = new GlobalMap(true);

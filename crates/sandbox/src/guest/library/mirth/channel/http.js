@@ -35,7 +35,7 @@ class Fields {
 
   /** @param {unknown} name */
   listOf(name) {
-    return this.contains(name) ? listOf(this.valuesOf(name)) : null;
+    return this.contains(name) ? new ArrayList(this.valuesOf(name)) : null;
   }
 
   /** @param {unknown} name */
@@ -49,16 +49,9 @@ class Fields {
     return names.keySet();
   }
 
-  toJSON() {
+  pairs() {
     return this.#pairs;
   }
-}
-
-/** @param {unknown[]} values */
-export function listOf(values) {
-  const list = new ArrayList();
-  for (const value of values) list.add(value);
-  return list;
 }
 
 export class MessageHeaders extends Fields {

@@ -3,6 +3,7 @@
 import { HashMap } from "../java/collections.js";
 import { fromStored, toStored } from "../java/values.js";
 import { call } from "./call.js";
+import { MessageHeaders, MessageParameters } from "./http.js";
 import { Response, Status } from "./responses.js";
 
 /** It falls back on the source map, which took over some of its keys in Mirth 3.0. */
@@ -84,7 +85,7 @@ export function entriesOf(map) {
   return Array.from(map.keySet(), (key) => [String(key), map.get(key)]);
 }
 
-/** @typedef {[key: string, value: unknown, kind?: "response"][]} SavedMap */
+/** @typedef {[key: string, value: any, kind?: "response" | "headers" | "parameters"][]} SavedMap */
 
 /**
  * @param {[string, any][]} entries
@@ -92,19 +93,25 @@ export function entriesOf(map) {
  */
 export function save(entries) {
   return entries.map(([key, value]) => {
+    if (value instanceof MessageHeaders) return [key, value.pairs(), "headers"];
+    if (value instanceof MessageParameters) return [key, value.pairs(), "parameters"];
     if (!(value instanceof Response)) return [key, toStored(value)];
     const parts = [value.getStatus(), value.getMessage(), value.getStatusMessage(), value.getError()];
     return [key, parts.map(String), "response"];
   });
 }
 
+/** @type {Record<string, (saved: any) => unknown>} */
+const RESTORERS = {
+  response: ([status, ...texts]) => new Response(Status[status] ?? null, ...texts),
+  headers: (pairs) => new MessageHeaders(pairs),
+  parameters: (pairs) => new MessageParameters(pairs),
+};
+
 /**
  * @param {SavedMap} saved
  * @param {HashMap} map
  */
 export function restore(saved, map) {
-  for (const [key, value, kind] of saved) {
-    const parts = /** @type {string[]} */ (value);
-    map.put(key, kind ? new Response(Status[parts[0]] ?? null, ...parts.slice(1)) : fromStored(value));
-  }
+  for (const [key, value, kind] of saved) map.put(key, kind ? RESTORERS[kind](value) : fromStored(value));
 }

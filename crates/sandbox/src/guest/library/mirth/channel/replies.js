@@ -2,11 +2,12 @@
 // output, and a later call goes on from there with the reply.
 
 import { HashMap } from "../java/collections.js";
+import { Integer } from "../java/numbers.js";
 import { call } from "./call.js";
 import { MessageHeaders } from "./http.js";
 import { entriesOf, restore, save } from "./maps.js";
 import { Response, Status } from "./responses.js";
-import { Stage, integer } from "./stage.js";
+import { Stage } from "./stage.js";
 
 /** @typedef {ReturnType<typeof saveStage>} SavedStage */
 
@@ -37,7 +38,7 @@ export function restoreStage({ id, raw, encoded, maps }) {
 export function responseTo({ validatesReply }, stage, { status, code, headers, body }) {
   const text = typeof body === "string" ? body : JSON.stringify(body);
   if (status !== undefined) {
-    stage.connectorMap.put("responseStatusCode", integer(status));
+    stage.connectorMap.put("responseStatusCode", new Integer(status));
     stage.connectorMap.put("responseStatusLine", `HTTP/1.1 ${status} ${REASONS[status] ?? ""}`);
     stage.connectorMap.put("responseHeaders", new MessageHeaders(Object.entries(headers)));
   }

@@ -1,24 +1,16 @@
 // Mirth's statuses and responses, and the message that a script hands to a channel.
 
+import { JavaObject, TEXT, addBeanProperties } from "../java/classes.js";
+import { HashMap } from "../java/collections.js";
 import { toJava } from "../java/values.js";
+import { unsupported } from "../unsupported.js";
 
-/**
- * Rhino reads `a.name` as `a.getName()`, and writes it through `a.setName()`.
- * @param {Function} type
- */
-export function addProperties(type) {
-  const methods = type.prototype;
-  for (const getter of Object.getOwnPropertyNames(methods).filter((name) => /^get[A-Z]/.test(name))) {
-    const accessors = { get: methods[getter], set: methods[`s${getter.slice(1)}`] };
-    Object.defineProperty(methods, getter[3].toLowerCase() + getter.slice(4), accessors);
-  }
-}
-
-export class StatusValue {
+export class StatusValue extends JavaObject {
   #name;
 
   /** @param {string} name */
   constructor(name) {
+    super();
     this.#name = name;
   }
 
@@ -26,12 +18,7 @@ export class StatusValue {
     return toJava(this.#name);
   }
 
-  /** @param {unknown} other */
-  equals(other) {
-    return this === other;
-  }
-
-  toString() {
+  [TEXT]() {
     return this.#name;
   }
 }
@@ -52,7 +39,7 @@ export function asStatus(value) {
 /** @param {unknown} value */
 const orEmpty = (value) => (value === null || value === undefined ? "" : String(value));
 
-export class Response {
+export class Response extends JavaObject {
   /** @type {Status | null} */
   #status;
   #message;
@@ -61,6 +48,7 @@ export class Response {
 
   /** @param {any[]} given A message alone, or a status, a message, a status message and an error. */
   constructor(...given) {
+    super();
     const [status, message, statusMessage, error] = given.length < 2 ? [null, ...given] : given;
     this.#status = status;
     this.#message = orEmpty(message);
@@ -109,7 +97,7 @@ export class Response {
     this.#error = orEmpty(text);
   }
 
-  toString() {
+  [TEXT]() {
     return this.#statusMessage ? `${this.#status}: ${this.#statusMessage}` : `${this.#status}`;
   }
 }
@@ -122,7 +110,7 @@ export class AwaitedResponse extends Response {
 
   /** @returns {never} */
   getMessage() {
-    throw new Error("the script reads a reply that has not come yet; see the report of the import");
+    throw unsupported(new Error("the script reads a reply that has not come yet; see the report of the import"));
   }
 }
 
@@ -163,7 +151,7 @@ export class RawMessage {
   }
 
   getSourceMap() {
-    return (this.#sourceMap ??= new /** @type {any} */ (globalThis).java.util.HashMap());
+    return (this.#sourceMap ??= new HashMap());
   }
 
   /** @param {unknown} sourceMap */
@@ -172,4 +160,4 @@ export class RawMessage {
   }
 }
 
-[Response, AwaitedResponse, RawMessage].forEach(addProperties);
+for (const type of [Response, RawMessage]) addBeanProperties(type.prototype);

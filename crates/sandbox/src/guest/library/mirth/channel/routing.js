@@ -1,5 +1,8 @@
 // What scripts use to choose where a message goes: `destinationSet`, and `router` to other channels.
 
+import { Collection } from "../java/collections.js";
+import { JavaNumber } from "../java/numbers.js";
+import { unsupported } from "../unsupported.js";
 import { encodeForChannel } from "./bytes.js";
 import { call, context, send } from "./call.js";
 import { entriesOf, save } from "./maps.js";
@@ -43,14 +46,14 @@ export class DestinationSet {
  * @param {any} which
  */
 function idsOf(which) {
-  const isList = Array.isArray(which) || typeof which?.iterator === "function";
+  const isList = Array.isArray(which) || which instanceof Collection;
   const ids = (isList ? [...which] : [which]).flatMap((one) => idOf(one) ?? []);
   return isList || ids.length > 0 ? ids : undefined;
 }
 
 /** @param {any} one */
 function idOf(one) {
-  const isNumber = typeof one === "number" || one instanceof Number || typeof one?.intValue === "function";
+  const isNumber = typeof one === "number" || one instanceof Number || one instanceof JavaNumber;
   if (isNumber) return Math.trunc(Number(one));
   return call.channel.destinations.find(({ name }) => name === String(one))?.id;
 }
@@ -73,10 +76,10 @@ export function sendToChannel(to, { text, entries, destinations }) {
 function route(channel, message) {
   const { routes = {} } = call.channel;
   if (!Object.hasOwn(routes, String(channel))) {
-    throw new Error("router was given a channel that is not among the `routes` in channel.js");
+    throw unsupported(new Error("router was given a channel that is not among the `routes` in channel.js"));
   }
   if (context.destination && !call.isRepeat) {
-    throw new Error("router cannot be used once a destination has replied");
+    throw unsupported(new Error("router cannot be used once a destination has replied"));
   }
   const { to, isAnswered } = routes[String(channel)];
   const { text, sourceMap, destinations } = unpack(message);

@@ -2,8 +2,9 @@
 // transformer, destinations, postprocessors, and the answer to the sender.
 
 import { console } from "../../../prelude/console.js";
+import { throwIfUnsupported } from "../unsupported.js";
 import { answer } from "./answer.js";
-import { call, context, fail } from "./call.js";
+import { call, context, errorOf, fail } from "./call.js";
 import { judgeReply, resumeChain, runDestinations } from "./chains.js";
 import { deploy, storeGlobalMaps } from "./global-maps.js";
 import { Response, Status } from "./responses.js";
@@ -20,6 +21,7 @@ export function runCall(input) {
   deploy(() => call.channel.deploy?.forEach((script) => runScript(script, {})));
   if (!context.destination) return runChannel(input);
   const verdict = input.mirthStage ? resumeChain(input) : judgeReply(input);
+  throwIfUnsupported();
   storeGlobalMaps();
   return verdict ?? call.outputs;
 }
@@ -27,13 +29,15 @@ export function runCall(input) {
 /** @param {unknown} input */
 function runChannel(input) {
   const { source, destinations } = call.channel;
-  const all = messagesIn(input).map(runMessage);
+  const received = messagesIn(input);
+  throwIfUnsupported();
+  const all = received.map(runMessage);
   const isAnswered = Boolean(source.response || source.answer) && !context.meta.mirthSource;
   if (isAnswered && all.length > 0) answer(all[all.length - 1]);
+  throwIfUnsupported();
   const hasEffects = storeGlobalMaps() || isAnswered || call.outputs.length > 0;
 
-  const failed = all.map(({ stages }) => stages[0]).filter(({ status }) => status === Status.ERROR);
-  for (const { error } of failed) {
+  for (const error of all.flatMap(({ stages }) => stages[0].error ?? [])) {
     // A transform that throws has no effects, whereas Mirth keeps those up to the error.
     if (!hasEffects || destinations.length === 0) throw error;
     fail(error, Array.from(destinations, ({ to }) => to));
@@ -48,18 +52,17 @@ function runChannel(input) {
 function runMessage({ text, sourceMap, destinations }) {
   const source = new Stage(SOURCE, text, sourceMap);
   const chosen = new Set(destinations ?? call.channel.destinations.map(({ id }) => id));
-  try {
+  source.error = errorOf(() => {
     const variables = { destinationSet: new DestinationSet(chosen) };
     preprocess(source, variables);
     transform(call.channel.source, source, variables);
-  } catch (error) {
-    source.status = Status.ERROR;
-    source.error = error;
-  }
+  });
+  if (source.error) source.status = Status.ERROR;
   const stages = [source, ...(source.status === Status.TRANSFORMED ? runDestinations(source, chosen) : [])];
   const merged = stages.reduce((sum, stage) => sum.merge(stage), new Stage(SOURCE, text, sourceMap));
   merged.processedRaw = source.processedRaw;
   postprocess(stages, merged);
+  throwIfUnsupported();
   return { stages, merged };
 }
 

@@ -1,6 +1,7 @@
 // Turns what Pathways received into the messages that Mirth's source would have made of it.
 
-import { HashMap } from "../java/collections.js";
+import { ArrayList, HashMap, asItems } from "../java/collections.js";
+import { Integer } from "../java/numbers.js";
 import { toJava } from "../java/values.js";
 import { asBase64 } from "./bytes.js";
 import { call, context } from "./call.js";
@@ -8,7 +9,6 @@ import { describeRequest, requestBody } from "./http.js";
 import { entriesOf, restore } from "./maps.js";
 import { RawMessage } from "./responses.js";
 import { runScript } from "./scope.js";
-import { integer } from "./stage.js";
 
 /** @typedef {{ text: string, sourceMap: HashMap, destinations?: number[] }} Received */
 
@@ -44,7 +44,7 @@ function fromChannel(text, { sourceMap: saved, destinations }) {
  */
 function fromScript(result) {
   if (result === null || result === undefined) return [];
-  const items = typeof result.listIterator === "function" || "subList" in Object(result) ? [...result] : [result];
+  const items = result instanceof ArrayList ? asItems(result) : [result];
   return items.map(unpack).filter(({ text }) => text);
 }
 
@@ -66,12 +66,12 @@ function sourceMap() {
   const { peer, fileName } = context.source;
   const map = new HashMap();
   for (const [key, value] of Object.entries(constants)) {
-    map.put(key, typeof value === "number" ? integer(value) : value);
+    map.put(key, typeof value === "number" ? new Integer(value) : value);
   }
   if (peer) {
     const colon = peer.lastIndexOf(":");
     map.put("remoteAddress", peer.slice(0, colon).replace(/[[\]]/g, ""));
-    map.put("remotePort", integer(Number(peer.slice(colon + 1))));
+    map.put("remotePort", new Integer(Number(peer.slice(colon + 1))));
   }
   if (fileName && connector === "file") map.put("originalFilename", fileName);
   if (connector === "http") describeRequest(map);
@@ -89,7 +89,7 @@ function split(whole) {
   return texts.map((text, at) => {
     const sourceMap = new HashMap();
     sourceMap.putAll(whole.sourceMap);
-    sourceMap.put("batchSequenceId", integer(at + 1));
+    sourceMap.put("batchSequenceId", new Integer(at + 1));
     sourceMap.put("batchComplete", at === texts.length - 1);
     return { ...whole, text, sourceMap };
   });

@@ -1,10 +1,12 @@
 // A message as one connector has it, and the view of that which Mirth gives to scripts and templates.
 
+import { addBeanProperties } from "../java/classes.js";
 import { HashMap } from "../java/collections.js";
+import { Integer } from "../java/numbers.js";
 import { toJava } from "../java/values.js";
 import { call, context } from "./call.js";
 import { ChannelMap, ConnectorMap, ResponseMap } from "./maps.js";
-import { Response, Status, addProperties } from "./responses.js";
+import { Response, Status } from "./responses.js";
 import { scope } from "./scope.js";
 
 export class Stage {
@@ -17,8 +19,8 @@ export class Stage {
   encoded = null;
   /** @type {Response | null} */
   response = null;
-  /** @type {unknown} */
-  error = null;
+  /** @type {Error | undefined} */
+  error;
   connectorMap = new ConnectorMap();
   responseMap = new ResponseMap();
 
@@ -89,19 +91,14 @@ class MessageFacts {
   }
 
   getReceivedDate() {
-    return scope.Packages.java.util.Calendar.getInstance();
+    return Object.getPrototypeOf(scope).java.util.Calendar.getInstance();
   }
 
   getDestinationIdMap() {
     const ids = new HashMap();
-    for (const { name, id } of call.channel.destinations) ids.put(name, integer(id));
+    for (const { name, id } of call.channel.destinations) ids.put(name, new Integer(id));
     return ids;
   }
-}
-
-/** @param {number} number */
-export function integer(number) {
-  return scope.Packages.java.lang.Integer.valueOf(number);
 }
 
 export class ConnectorMessage extends MessageFacts {
@@ -178,6 +175,14 @@ export class ConnectorMessage extends MessageFacts {
   }
 }
 
+/** Rhino lets a script find an Integer key with a number. */
+class ById extends HashMap {
+  /** @param {unknown} id */
+  get(id) {
+    return super.get(typeof id === "number" ? new Integer(id) : id);
+  }
+}
+
 /** The `message` of a postprocessor. */
 export class Message extends MessageFacts {
   #stages;
@@ -194,11 +199,9 @@ export class Message extends MessageFacts {
   }
 
   getConnectorMessages() {
-    const all = new HashMap();
-    for (const stage of this.#stages) all.put(integer(stage.connector.id), new ConnectorMessage(stage));
-    // Rhino lets a script find an Integer key with a number.
-    const get = (/** @type {unknown} */ id) => this.get(id);
-    return Object.assign(all, { get });
+    const all = new ById();
+    for (const stage of this.#stages) all.put(new Integer(stage.connector.id), new ConnectorMessage(stage));
+    return all;
   }
 
   /** @param {unknown} id */
@@ -212,4 +215,4 @@ export class Message extends MessageFacts {
   }
 }
 
-[MessageContent, MessageFacts, ConnectorMessage, Message].forEach(addProperties);
+for (const type of [MessageContent, MessageFacts, ConnectorMessage, Message]) addBeanProperties(type.prototype);

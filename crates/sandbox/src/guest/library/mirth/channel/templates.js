@@ -1,6 +1,7 @@
 // Fills a connector's Velocity template from a message and its maps.
 
 import { request } from "../../../prelude/context.js";
+import { TEXT } from "../java/classes.js";
 import { render } from "../velocity/index.js";
 import { call } from "./call.js";
 import { textOf } from "./description.js";
@@ -10,7 +11,7 @@ import { ConnectorMessage } from "./stage.js";
 /** Velocity has these itself, so the state is not asked for them. */
 const BUILT_IN = ["date", "DATE", "UUID", "SYSTIME", "XmlUtil", "JsonUtil", "maps", "HASH"];
 
-const COUNT = { toString: () => String(request("increment", { key: "COUNT" })) };
+const COUNT = { [TEXT]: () => String(request("increment", { key: "COUNT" })) };
 
 /**
  * @param {import("./description.js").Text} template
@@ -23,7 +24,20 @@ export function fill(template, stage, message) {
   if (!text.includes("$")) return text;
   const isPlain = text === "${message.encodedData}" && !inMaps("message", stage);
   if (isPlain && stage.encoded !== null) return stage.encoded;
-  return render(text, (name) => inMaps(name, stage)?.get(name) ?? outside(name, stage, message));
+  return render(text, (name, isReversed) => {
+    if (isReversed) return inReverse(name, stage);
+    return inMaps(name, stage)?.get(name) ?? outside(name, stage, message);
+  });
+}
+
+/**
+ * `$maps.get` searches from the other end.
+ * @param {string} name
+ * @param {import("./stage.js").Stage} stage
+ */
+function inReverse(name, { sourceMap, channelMap, connectorMap, responseMap }) {
+  const maps = [configurationMap, globalMap, globalChannelMap, sourceMap, channelMap, connectorMap, responseMap];
+  return maps.find((map) => map.containsKey(name))?.get(name);
 }
 
 /**
