@@ -96,10 +96,22 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
 
 fn files_for_editors() -> [(&'static str, String); 4] {
     [
-        ("pathways.d.ts", include_str!("../../pathways.d.ts").to_owned()),
-        ("hl7-fields.d.ts", include_str!("../../hl7-fields.d.ts").to_owned()),
-        (".pathways/project.schema.json", format!("{:#}\n", config::project_schema())),
-        (".pathways/channel.schema.json", format!("{:#}\n", config::channel_schema())),
+        (
+            "pathways.d.ts",
+            include_str!("../../pathways.d.ts").to_owned(),
+        ),
+        (
+            "hl7-fields.d.ts",
+            include_str!("../../hl7-fields.d.ts").to_owned(),
+        ),
+        (
+            ".pathways/project.schema.json",
+            format!("{:#}\n", config::project_schema()),
+        ),
+        (
+            ".pathways/channel.schema.json",
+            format!("{:#}\n", config::channel_schema()),
+        ),
     ]
 }
 

@@ -79,6 +79,7 @@ impl Exports {
             "codeTemplateLibrary" => self.libraries.push(element),
             "codeTemplate" => self.code_templates.push(element),
             "map" | "globalScripts" | "configurationMap" => self.take_map(&element),
+            old if old.starts_with("com.webreach.") => return Err(BEFORE_VERSION_3.to_owned()),
             _ => return Err(NOT_AN_EXPORT.to_owned()),
         }
         Ok(())

@@ -12,11 +12,14 @@ use crate::finding::Severity;
 use crate::names::{Names, slug};
 use crate::project::{ASIDE, File, Imported, Outcome, Project};
 use crate::report::{self, ChannelReport, Grade, Note};
+use crate::steps::does_only;
 use crate::{Options, channel_file, code_templates};
 
 pub const REPORT: &str = "mirth-import.md";
 pub const ENVIRONMENT: &str = ".env.example";
 
+const GLOBAL_SCRIPTS: &str = "the server's deploy script runs only in the channels that read what \
+    it puts into the global map, and its undeploy script is not imported";
 const HEALTH_PORT: u16 = 8080;
 
 #[derive(Default, Serialize)]
@@ -72,6 +75,10 @@ impl Import {
         };
         let converted = Vec::from_iter(named.iter().map(convert));
 
+        let mut global_scripts = exports.global_scripts.iter();
+        if global_scripts.any(|(name, code)| name.ends_with("eploy") && !does_only(code, "return")) {
+            self.summary.remarks.push(GLOBAL_SCRIPTS.to_owned());
+        }
         self.write_project_file(&converted)?;
         for template in &server.code_templates {
             self.write_alone(template.file.clone())?;

@@ -60,6 +60,8 @@ pub struct MapUse {
     pub map: Map,
     /// `None` if the script works it out.
     pub key: Option<String>,
+    /// What is written, if that is constant.
+    pub value: Option<String>,
     pub place: Place,
 }
 
@@ -118,7 +120,7 @@ impl Usage {
 
     pub fn read(&mut self, map: Map, key: Option<&str>, place: Place) {
         let key = key.map(str::to_owned);
-        self.reads.push(MapUse { map, key, place });
+        self.reads.push(MapUse { map, key, value: None, place });
     }
 
     /// A reference in a Velocity template, such as `message.encodedData`.
@@ -198,9 +200,12 @@ impl Usage {
         };
         let place = call.place.clone();
         match method.trim_end_matches("Sync") {
-            "get" | "containsKey" => self.reads.push(MapUse { map, key, place }),
+            "get" | "containsKey" => self.read(map, key.as_deref(), place),
             "put" | "remove" if map == Map::Configuration => self.lacks(method, &call),
-            "put" | "remove" | "putAll" => self.writes.push(MapUse { map, key, place }),
+            "put" | "remove" | "putAll" => {
+                let value = call.argument(1).map(str::to_owned);
+                self.writes.push(MapUse { map, key, value, place });
+            }
             "lock" | "unlock" => {}
             _ if map.is_global() || map == Map::Configuration => self.findings.needs_work(
                 &place,

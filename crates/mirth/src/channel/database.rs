@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::values::literal;
 use super::{Draft, Keys};
+use crate::connectors::database::{CAST_COLUMNS, COLUMN_TYPES};
 use crate::js::Object;
 use crate::usage::Use;
 
@@ -32,8 +33,7 @@ impl Draft<'_> {
             }
             self.findings.note(
                 &query.place,
-                "This query is a look-up. It can only read, and a message waits while the database is down.",
-                "Have it give each time, array or JSON value as text, or getString fails the message.",
+                format!("This query is a look-up, so a message waits while the database is down. {COLUMN_TYPES}"), CAST_COLUMNS,
             );
         }
         names

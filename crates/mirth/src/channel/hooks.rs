@@ -4,9 +4,10 @@ use super::Draft;
 use super::scripts::Scope;
 use crate::finding::Place;
 use crate::js::Js;
+use crate::secrets::Variables;
 use crate::settings::Setting;
 use crate::steps::does_only;
-use crate::usage::Usage;
+use crate::usage::{Map, MapUse, Usage};
 
 impl Draft<'_> {
     /// The server's script and the channel's own, unless they are as Mirth offers them.
@@ -62,26 +63,53 @@ impl Draft<'_> {
         (scripts, usage)
     }
 
-    /// Those that fill the global maps. Any other is written, but has no moment at which to run.
-    pub(super) fn deploy_scripts(&mut self, channel: Setting<'_>) -> Vec<Js> {
-        let mut scripts = Vec::new();
+    /// Finds what the deploy scripts put into the global maps, which the connectors' settings may use.
+    pub(super) fn survey_deploy_scripts(&mut self, channel: Setting<'_>) -> Vec<(Scope, Vec<MapUse>)> {
         let contexts = ["GLOBAL_DEPLOY", "CHANNEL_DEPLOY"];
+        let mut surveyed = Vec::new();
         for scope in self.hooks(channel.get("deployScript"), "Deploy", contexts) {
+            let variables = std::mem::replace(&mut self.variables, Variables::new(""));
+            let writes = self.write_script(&scope).writes;
+            self.variables = variables;
+            self.files.pop();
+            self.deployed.extend_from_slice(&writes);
+            surveyed.push((scope, writes));
+        }
+        surveyed
+    }
+
+    /// Those that fill the global maps. The server's is left out unless the channel reads what it puts.
+    pub(super) fn deploy_scripts(&mut self, surveyed: Vec<(Scope, Vec<MapUse>)>) -> Vec<Js> {
+        let mut scripts = Vec::new();
+        for (scope, writes) in surveyed.into_iter().rev() {
+            let is_server = scope.context == "GLOBAL_DEPLOY";
+            let finds = |read: &MapUse| {
+                let is_put = |it: &MapUse| read.key.is_none() || it.key.is_none() || it.key == read.key;
+                matches!(read.map, Map::Any | Map::Global) && writes.iter().any(is_put)
+            };
+            if is_server && !self.usage.reads.iter().any(finds) {
+                continue;
+            }
             let usage = self.write_script(&scope);
-            if usage.writes.is_empty() {
+            if writes.is_empty() {
                 self.note_not_run(&scope);
                 continue;
             }
             self.check_deploy_script(&scope, &usage);
             self.usage.add(&usage);
-            scripts.push(self.import(&scope.stem));
-        }
-        let own = channel.get_or("undeployScript", "shutdownScript");
-        for scope in self.hooks(own, "Undeploy", ["GLOBAL_UNDEPLOY", "CHANNEL_UNDEPLOY"]) {
-            self.write_script(&scope);
-            self.note_not_run(&scope);
+            scripts.insert(0, self.import(&scope.stem));
         }
         scripts
+    }
+
+    pub(super) fn undeploy_script(&mut self, channel: Setting<'_>) {
+        let own = channel.get_or("undeployScript", "shutdownScript");
+        for scope in self.hooks(own, "Undeploy", ["GLOBAL_UNDEPLOY", "CHANNEL_UNDEPLOY"]) {
+            if scope.context == "CHANNEL_UNDEPLOY" {
+                self.write_script(&scope);
+                self.note_not_run(&scope);
+            }
+        }
     }
 
     fn check_deploy_script(&mut self, scope: &Scope, usage: &Usage) {

@@ -24,7 +24,7 @@ use crate::names::{Names, one_line};
 use crate::project::File;
 use crate::secrets::{self, Variable, Variables};
 use crate::settings::{Read, Setting};
-use crate::usage::Usage;
+use crate::usage::{MapUse, Usage};
 use links::Links;
 
 /// The keys of a YAML mapping, in order.
@@ -51,6 +51,8 @@ pub struct Draft<'a> {
     pub usage: Usage,
     /// Whether one message that Pathways receives may be several of Mirth's.
     pub splits_messages: bool,
+    /// What the deploy scripts put into the global maps.
+    deployed: Vec<MapUse>,
     destination_names: Names,
     files: Vec<File>,
     imports: Vec<String>,
@@ -88,7 +90,8 @@ pub fn convert(
         variables: Variables::new(name),
         usage: Usage::default(),
         splits_messages: source::splits_messages(channel.get("sourceConnector")),
-        destination_names: Names::default(),
+        deployed: Vec::new(),
+ destination_names: Names::default(),
         files: Vec::new(),
         imports: Vec::new(),
     };
@@ -102,7 +105,7 @@ impl Draft<'_> {
         let mut described = Object::default();
         described.set("id", self.id);
         described.set("name", self.mirth_name);
-        described.set_unless_empty("deploy", self.deploy_scripts(channel));
+        let surveyed = self.survey_deploy_scripts(channel);
         described.set_unless_empty("preprocessors", self.preprocessors(channel));
 
         let connector = channel.get("sourceConnector");
@@ -112,7 +115,9 @@ impl Draft<'_> {
         let source = self.source(connector, transformer);
         self.wait_for_replies(&mut destinations, &afterwards, &source);
 
-        described.set("source", source.connector.described);
+        described.set_unless_empty("deploy", self.deploy_scripts(surveyed));
+ self.undeploy_script(channel);
+ described.set("source", source.connector.described);
         let parts = destinations.iter().map(|it| Js::from(it.described()));
         described.set("destinations", Vec::from_iter(parts));
         described.set_unless_empty("postprocessors", postprocessors);

@@ -8,7 +8,7 @@ use crate::js::{Js, quoted_lines};
 use crate::names::in_capitals;
 use crate::secrets::{self, Variable};
 use crate::settings::Setting;
-use crate::usage::Usage;
+use crate::usage::{MapUse, Usage};
 use crate::velocity;
 
 const OF_EVERY_MESSAGE: [&str; 10] = [
@@ -113,12 +113,28 @@ impl Draft<'_> {
     /// Whether a reference has the same value for every message, as far as the export shows.
     pub fn is_fixed(&self, reference: &str) -> bool {
         let (key, is_plain) = key_of(reference);
-        is_plain && !OF_EVERY_MESSAGE.contains(&key) && !self.usage.writes_key(key)
+        let is_worked_out = self.deployed_under(key).next().is_some() && self.deployed_constant(key).is_none();
+        is_plain && !OF_EVERY_MESSAGE.contains(&key) && !self.usage.writes_key(key) && !is_worked_out
+    }
+
+    fn deployed_under(&self, key: &str) -> impl Iterator<Item = &MapUse> {
+        (self.deployed.iter()).filter(move |it| it.key.as_deref() == Some(key))
+    }
+
+    fn deployed_constant(&self, key: &str) -> Option<&String> {
+        let mut writes = self.deployed_under(key);
+        let only = writes.next().filter(|_| writes.next().is_none())?;
+        only.value.as_ref()
+    }
+
+    /// What a deploy script or the configuration map has for a key.
+    fn constant(&self, key: &str) -> Option<&String> {
+        self.deployed_constant(key).or(self.server.configuration_map.get(key))
     }
 
     pub fn is_configured(&self, reference: &str) -> bool {
         let key = key_of(reference).0;
-        self.is_fixed(reference) && self.server.configuration_map.contains_key(key)
+        self.is_fixed(reference) && self.constant(key).is_some()
     }
 
     /// A setting that Pathways reads once. `example` stands in for what is not in the export.
@@ -151,8 +167,8 @@ impl Draft<'_> {
             "channelId" => return literal(self.id),
             key => key,
         };
-        if let Some(known) = self.known_configuration(key) {
-            return known;
+        if let Some(known) = self.constant(key).cloned() {
+            return self.unless_secret(key, &known);
         }
         let name = self.configuration_variable(key, example);
         self.findings.note(
@@ -166,14 +182,17 @@ impl Draft<'_> {
     /// A value of the configuration map, if that was exported too.
     pub fn known_configuration(&mut self, key: &str) -> Option<String> {
         let value = self.server.configuration_map.get(key)?;
+        Some(self.unless_secret(key, value))
+    }
+
+    fn unless_secret(&mut self, key: &str, value: &str) -> String {
         let is_secret = secrets::is_secret_name(key) || !secrets::find(value).is_empty();
-        Some(match is_secret {
+        match is_secret {
             true => format!(
                 "${{{}}}",
                 self.configuration_variable(key, &secrets_example(key, value))
             ),
-            false => literal(value),
-        })
+            false => literal(value), }
     }
 
     pub fn configuration_variable(&mut self, key: &str, example: &str) -> String {
@@ -188,11 +207,6 @@ impl Draft<'_> {
 
     /// A password of a connector.
     pub fn password(&mut self, owner: &str, setting: Setting<'_>) -> Value {
-        if let [Piece::Reference(only)] = pieces(setting.text())[..]
-            && only.starts_with("${")
-        {
-            return self.fixed(setting, "change-me").into();
-        }
         let meaning = format!("The password at line {} of the export.", setting.line);
         self.variables
             .password(&format!("{owner}-password"), meaning)

@@ -1,7 +1,7 @@
 //! Mirth's connectors as those of Pathways. To add one, write its file, and name it in the two lists here.
 
 mod channel;
-mod database;
+pub mod database;
 mod file;
 mod http_listener;
 mod http_sender;
@@ -81,6 +81,7 @@ pub fn source(draft: &mut Draft<'_>, connector: Setting<'_>, responds: bool) -> 
         "HTTP Listener" => Some(http_listener::listener(draft, properties)),
         "File Reader" => file::reader(draft, properties),
         "Channel Reader" => Some(Connector::new("channel", "channel")),
+        "Database Reader" => database::reader(draft, properties),
         "JavaScript Reader" => Some(javascript::reader(draft, properties)),
         _ => lacking(draft, connector),
     };

@@ -5,7 +5,36 @@ import { toJava } from "../java/values.js";
 import { unsupported } from "../unsupported.js";
 import { call } from "./call.js";
 
-const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d/;
+const TIMESTAMP = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)(\.\d+)?([+-]\d\d:\d\d)?$/;
+/** @type {Record<string, string>} */
+const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+
+/**
+ * A column's value as Java's driver writes it. `noFraction` ends a time in whole seconds.
+ * @param {unknown} value
+ */
+function columnText(value, noFraction = "") {
+  const [, day, time, fraction = noFraction, offset] = TIMESTAMP.exec(String(value)) ?? [];
+  if (typeof value === "object" || offset) {
+    throw unsupported(new Error("Java writes a time with a zone, an array or JSON in its own way; have the query give it as text"));
+  }
+  return day ? `${day} ${time}${fraction}` : String(value);
+}
+
+/**
+ * The message that a Database Reader makes of a row.
+ * @param {Record<string, unknown>} row
+ */
+export function rowAsXml(row) {
+  const entity = (/** @type {string} */ sign) => ENTITIES[sign] ?? `&#${sign.codePointAt(0)};`;
+  const present = Object.entries(row).filter(([, value]) => value !== null);
+  const lines = present.map(([column, value]) => {
+    const name = column.toLowerCase().replace(/^[^\p{L}_]|[^\p{L}\d_.-]/gu, "_");
+    const text = columnText(value, ".0").replace(/[&<>\r\x7f-\x9f\u{10000}-\u{10ffff}]/gu, entity);
+    return text ? `    <${name}>${text}</${name}>\n` : `    <${name}/>\n`;
+  });
+  return `<?xml version="1.0" encoding="UTF-8" standalone="no"?>\n<result>\n${lines.join("")}</result>\n`;
+}
 
 /** Once a look-up waits, this run counts for nothing, and must ask no more even if the script goes on. */
 let isWaiting = false;
@@ -54,11 +83,8 @@ export class ResultSet {
   /** @param {unknown} column */
   getString(column) {
     const value = this.#value(column);
-    if (value === null) return null;
-    if (typeof value === "object" || TIMESTAMP.test(String(value))) {
-      throw unsupported(new Error("Java writes a time or a structure in another way; have the query give this column as text"));
-    }
-    return toJava(String(value));
+    if (typeof value === "boolean") return toJava(value ? "t" : "f");
+    return value === null ? null : toJava(columnText(value));
   }
 
   /** @param {unknown} column */

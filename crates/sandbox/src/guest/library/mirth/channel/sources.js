@@ -5,6 +5,7 @@ import { Integer } from "../java/numbers.js";
 import { toJava } from "../java/values.js";
 import { asBase64 } from "./bytes.js";
 import { call, context } from "./call.js";
+import { rowAsXml } from "./database.js";
 import { describeRequest, requestBody } from "./http.js";
 import { entriesOf, restore } from "./maps.js";
 import { RawMessage } from "./responses.js";
@@ -13,7 +14,7 @@ import { runScript } from "./scope.js";
 /** @typedef {{ text: string, sourceMap: HashMap, destinations?: number[] }} Received */
 
 /**
- * @param {unknown} input
+ * @param {any} input
  * @returns {Received[]}
  */
 export function messagesIn(input) {
@@ -21,6 +22,7 @@ export function messagesIn(input) {
   const routed = context.meta.mirthSource;
   if (routed) return split(fromChannel(String(input), JSON.parse(routed)));
   if (source.reader) return fromScript(runScript(source.reader, {})).flatMap(split);
+  if (source.connector === "database") return split(unpack(rowAsXml(input)));
   let text = input instanceof Uint8Array ? asBase64(input) : String(input);
   if (source.connector === "http") text = requestBody(text);
   return split({ text, sourceMap: sourceMap() });
