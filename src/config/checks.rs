@@ -227,7 +227,7 @@ fn check_batch(channel: &Channel, destination: &Destination, place: &str, file: 
     let key = |name: &str| format!("{place}.{name}");
     let Some(connector) = destination.connector.batching() else {
         let text = "this destination takes one output at a time; only file, sftp, and http with \
-                    POST, PUT or PATCH can send a batch";
+                    POST, PUT or PATCH can send a batch, and a file's `onExists` must be `suffix` or `fail`";
         return file.fault(&key("batch"), text);
     };
     batch.check(&connector, output_format(channel, destination), place, file);

@@ -16,6 +16,7 @@ mod http;
 mod layers;
 mod lookups;
 mod messages;
+mod mirth;
 mod nodes;
 mod project;
 mod recipes;

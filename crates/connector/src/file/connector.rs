@@ -74,7 +74,7 @@ impl DestinationConnector for DestinationSettings {
     }
 
     fn batching(&self) -> Option<Batching> {
-        Some(self.file_batching())
+        self.file_batching()
     }
 
     fn local_directory(&self) -> Option<&Path> {

@@ -255,16 +255,17 @@ impl DestinationSettings {
         self.templates().any(|(_, template)| template.has_paths())
     }
 
-    pub(crate) fn file_batching(&self) -> Batching {
+    /// A batch is always a new file.
+    pub(crate) fn file_batching(&self) -> Option<Batching> {
         let mut placeholders = Vec::new();
         for (key, template) in self.templates() {
             placeholders.extend(template.names().map(|name| (key, name)));
         }
-        Batching {
+        matches!(self.on_exists, OnExists::Suffix | OnExists::Fail).then_some(Batching {
             is_request: false,
             charset: self.charset,
             placeholders,
-        }
+        })
     }
 
     /// The templates of a file's path, each with its key.

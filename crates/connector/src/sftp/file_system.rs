@@ -14,7 +14,7 @@ use russh_sftp::client::error::Error;
 use russh_sftp::client::fs::File;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, StatusCode};
 use scopeguard::ScopeGuard;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use tokio::sync::Mutex;
 
 use super::login::{Login, Session};
@@ -75,10 +75,15 @@ impl SftpFileSystem {
             | match existing {
                 Existing::Replace => OpenFlags::TRUNCATE,
                 Existing::Keep => OpenFlags::EXCLUDE,
+                Existing::Append => OpenFlags::APPEND,
             };
         self.request(async |it| {
             let opening = (it.sftp).open_with_flags_and_attributes(text(path), flags, with(mode));
-            let file = opening.await?;
+            let mut file = opening.await?;
+            if existing == Existing::Append {
+                // Some servers ignore the flag, and write at the offset that they are given.
+                file.seek(io::SeekFrom::End(0)).await.map_err(of_transfer)?;
+            }
             Ok(Transfer::new(file, it))
         })
         .await
@@ -221,7 +226,8 @@ impl FileSystem for SftpFileSystem {
             self.finish(file).await
         };
         let written = written.await;
-        if (written.as_ref()).is_err_and(|error| error.kind() != ErrorKind::NotConnected) {
+        let is_refused = (written.as_ref()).is_err_and(|error| error.kind() != ErrorKind::NotConnected);
+        if is_refused && existing != Existing::Append {
             // The first error is the one that says what is wrong.
             let _ = self.remove(path).await;
         }

@@ -97,7 +97,7 @@ impl DestinationConnector for Settings<file::DestinationSettings> {
     }
 
     fn batching(&self) -> Option<Batching> {
-        Some(self.shared.file_batching())
+        self.shared.file_batching()
     }
 
     fn open(&self, timeout: Duration) -> anyhow::Result<Option<Box<dyn Destination>>> {

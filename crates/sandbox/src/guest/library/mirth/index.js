@@ -8,6 +8,9 @@ import { runCall } from "./channel/run.js";
 import { shareWithEveryScope } from "./channel/scope.js";
 import { setTimeZone } from "./java/zone.js";
 
+export { inventory } from "./inventory.js";
+export { dataType, resetXml } from "./types/index.js";
+
 shareWithEveryScope({ ...xml, ...java, ...own });
 setTimeZone(() => setting("timeZone") || "UTC");
 

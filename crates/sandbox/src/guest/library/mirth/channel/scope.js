@@ -1,6 +1,7 @@
 // Mirth runs each script in a scope of its own, behind which stand the names that all scripts share.
 // Here the global object is that scope, and the shared names are its prototype.
 
+import { rhino } from "../rhino/syntax.js";
 import { resetXml } from "../types/index.js";
 import { call } from "./call.js";
 
@@ -39,8 +40,10 @@ export function enter(script, variables) {
  * @param {Record<string, any>} template
  */
 function declare(template) {
-  if (!template.default) return void Object.assign(scope, template);
-  Object.defineProperties(scope, Object.getOwnPropertyDescriptors(template.default() ?? {}));
+  const { default: run, withoutDefaultNamespace = [], ...functions } = template;
+  Object.assign(scope, functions);
+  Object.defineProperties(scope, Object.getOwnPropertyDescriptors(run?.() ?? {}));
+  for (const name of withoutDefaultNamespace) scope[name] = rhino.withoutDefaultNamespace(scope[name]);
 }
 
 /**

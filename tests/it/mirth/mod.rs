@@ -1,0 +1,6 @@
+//! Importing from Mirth Connect.
+
+mod connectors;
+mod export;
+mod import;
+mod scripts;
