@@ -125,6 +125,9 @@ impl Usage {
 
     /// A reference in a Velocity template, such as `message.encodedData`.
     pub fn take_reference(&mut self, reference: &str, place: Place) {
+        if reference.ends_with("tatusMessage") || reference.ends_with(".error") {
+            self.note_wording(&place);
+        }
         match reference.split('.').next().unwrap_or_default() {
             "message" if reference.contains("essageId") => self.message_id = Some(place),
             "date" | "DATE" => self.clock = Some(place),
@@ -180,6 +183,7 @@ impl Usage {
                 "The script writes to a database, and scripts can only read from one.",
                 "Give the statement to a `postgres` destination, and remove the call.",
             ),
+            "getStatusMessage" | "getError" => self.note_wording(&call.place),
             "sendAlert" => self.findings.note(
                 &call.place,
                 "alerts.sendAlert only writes to the message's log.",
@@ -214,6 +218,11 @@ impl Usage {
             ),
             _ => self.read(map, None, place),
         }
+    }
+
+    fn note_wording(&mut self, place: &Place) {
+        let problem = "Unless a script set it, a response's status message or error is not in Mirth's words.";
+        self.findings.note(place, problem, "If a receiver reads that text, write it in the script.");
     }
 
     fn lacks(&mut self, method: &str, call: &Use) {

@@ -27,8 +27,11 @@ export function answer(processed) {
   const { answer: overHttp, charset } = call.channel.source;
   const response = chosenResponse(processed);
   const text = String(response?.getMessage() ?? "");
-  const { body, format } = overHttp?.isBase64 ? fromBase64(text) : encode(text, charset);
-  if (!overHttp) return void (text && context.respond(body, { format: "binary" }));
+  const { body, format: own } = overHttp?.isBase64 ? fromBase64(text) : encode(text, charset);
+  // Pathways mends a reply that it knows for HL7: its line ends, its character set and an empty MSA-2.
+  const needsNoMending = own === "hl7v2" && body.length === text.length && /\rMSA\|\w*\|\w/.test(text);
+  const format = needsNoMending || !text.includes("MSH") ? own : "binary";
+  if (!overHttp) return void (text && context.respond(body, { format }));
 
   const { stages, merged } = processed;
   const message = new Message(stages, merged);

@@ -51,6 +51,7 @@
  * @property {boolean} [isBase64] The content is sent as the bytes that it encodes.
  * @property {Record<string, Text>} [labels] The templates of the values that its settings use.
  * @property {[string, Text][]} [fields] The templates of a form's fields or a statement's parameters.
+ * @property {string} [channelId] The id of the channel that a Channel Writer sends to.
  * @property {string[]} [mapVariables] What a Channel Writer passes on in the source map.
  * @property {Script} [writer] The script of a JavaScript Writer.
  * @property {Transformer} [response]

@@ -29,7 +29,7 @@ export function write(destination, stage) {
     const response = responseOf(runScript(writer, stage.variables()));
     return { response, handOver: () => send(body, { to, format }) };
   }
-  const response = isAnswered ? new AwaitedResponse() : new Response(Status.SENT, "");
+  const response = isAnswered ? new AwaitedResponse() : new Response(Status.SENT, "", statusMessage(destination));
   if (connector === "channel") {
     const text = fill(destination.content ?? "", stage);
     const entries = passedOn(destination, stage);
@@ -38,6 +38,13 @@ export function write(destination, stage) {
   const meta = labels(destination, stage);
   const { body, format } = content(destination, stage);
   return { response, handOver: () => send(body, { to, format, meta }) };
+}
+
+/** @param {Destination} destination */
+function statusMessage({ connector, channelId = "none" }) {
+  if (connector === "file") return "File successfully written";
+  if (connector === "database") return "Database write success";
+  return `Message routed successfully to channel id: ${channelId}`;
 }
 
 /** @param {unknown} result What a JavaScript Writer returned. */
