@@ -62,6 +62,14 @@ impl Listing {
         for call in self.script.calls.iter().filter(|it| is_reached(it.line)) {
             usage.take_call(call, self.place(call.line));
         }
+        let lines = self.script.code.split('\n').zip(1..);
+        for (_, line) in lines.filter(|(code, line)| waits_for_clock(code) && is_reached(*line)) {
+            usage.findings.needs_work(
+                &self.place(line),
+                "This loop waits for the clock, which stands still while a message is transformed.",
+                "Remove the wait.",
+            );
+        }
         for finding in self.script.findings.iter().filter(|it| is_reached(it.line)) {
             let Place { file, line } = self.place(finding.line);
             (usage.findings.0).push((
@@ -151,6 +159,11 @@ fn replacement(
     let ask = |name: &str, value: &str| variables.for_script(name, value, place);
     let has_secret = !secrets::find(value).is_empty();
     has_secret.then(|| format!("({})", secrets::replaced(value, quoted, ask).join(" + ")))
+}
+
+fn waits_for_clock(line: &str) -> bool {
+    let reads_clock = ["Date()", "Date.now(", "currentTimeMillis("].iter().any(|it| line.contains(it));
+    reads_clock && line.trim_start_matches(['}', ' ', '\t']).starts_with("while")
 }
 
 fn as_comment(code: &str) -> String {

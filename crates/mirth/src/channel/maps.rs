@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::{Value, json};
+
 use super::destination::Destination;
 use super::{Draft, Keys};
 use crate::usage::{Map, MapUse};
@@ -43,6 +45,11 @@ const LACKING: [&str; 8] = [
     "destinationSet",
 ];
 const OF_A_BATCH: [&str; 2] = ["batchSequenceId", "batchComplete"];
+
+/// The library takes empty text for an environment variable that is not set.
+fn as_entry(value: String) -> Value {
+    if value.is_empty() { json!([]) } else { value.into() }
+}
 
 impl Draft<'_> {
     /// What goes under `vars.mirth`. `is_split_early` if scripts get the messages of a batch one by one.
@@ -95,7 +102,7 @@ impl Draft<'_> {
             ),
             Map::Any | Map::Configuration => {
                 let value = self.known_configuration(key).unwrap_or_else(|| self.ask_for(key, read));
-                configuration.insert(key.to_owned(), value.into());
+                configuration.insert(key.to_owned(), as_entry(value));
             }
             Map::Global | Map::GlobalChannel => self.findings.note(
                 place,
@@ -131,7 +138,7 @@ impl Draft<'_> {
         }
         let server = self.server;
         for key in server.configuration_map.keys() {
-            configuration.insert(key.clone(), self.known_configuration(key).into());
+            configuration.extend(self.known_configuration(key).map(|it| (key.clone(), as_entry(it))));
         }
         if server.configuration_map.is_empty() {
             self.findings.note(

@@ -159,7 +159,8 @@ impl Sender<'_, '_> {
                 Piece::Reference(it) if self.draft.is_configured(it) => {
                     self.draft.fixed_text(it, setting, "")
                 }
-                Piece::Reference(it) => self.label("url", it, setting),
+                Piece::Reference(it) if url.contains('?') => self.label("url", it, setting),
+ Piece::Reference(it) => self.label("path", it, setting),
             };
         }
         for ((name, value), at) in parameters.iter().zip(0..) {
@@ -173,7 +174,7 @@ impl Sender<'_, '_> {
         if url.contains("{meta.") {
             self.draft.findings.note(
                 &setting.place(),
-                "A delivery fails if a value in the URL is empty, or would change its path or add a parameter.",
+                "Values in the URL are percent-encoded. A delivery fails if one is empty, or would change the path or add a parameter.",
                 "Try the channel with a message that lacks each value.",
             );
         }

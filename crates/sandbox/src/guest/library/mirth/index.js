@@ -5,7 +5,7 @@ import * as xml from "./xml/globals.js";
 import { call, setting } from "./channel/call.js";
 import * as own from "./channel/globals.js";
 import { runCall } from "./channel/run.js";
-import { shareWithEveryScope } from "./channel/scope.js";
+import { clearScope, shareWithEveryScope } from "./channel/scope.js";
 import { setTimeZone } from "./java/zone.js";
 
 export { inventory } from "./inventory.js";
@@ -19,6 +19,7 @@ setTimeZone(() => setting("timeZone") || "UTC");
  * @param {import("./channel/description.js").Channel} description
  */
 export function channel(description) {
+  clearScope();
   return (/** @type {unknown} */ input) => {
     call.channel = description;
     return runCall(input);

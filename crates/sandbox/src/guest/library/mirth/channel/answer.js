@@ -2,7 +2,7 @@
 
 import { encode, fromBase64 } from "./bytes.js";
 import { call, context } from "./call.js";
-import { Response, Status } from "./responses.js";
+import { AwaitedResponse, Response, Status } from "./responses.js";
 import { scope } from "./scope.js";
 import { Message } from "./stage.js";
 import { fill } from "./templates.js";
@@ -66,6 +66,8 @@ function chosenResponse({ stages: [source, ...destinations], merged }) {
       return acknowledge(overallStatus(destinations), merged);
     default: {
       const value = merged.responseMap.get(choice);
+      // The engine answers instead, until the source's `respond` names that destination.
+      if (value instanceof AwaitedResponse) return null;
       return value === null || value instanceof Response ? value : new Response(Status.SENT, value);
     }
   }

@@ -1,6 +1,6 @@
 // What belongs to one call of the transform: its channel, its settings and its outputs.
 
-import { context as anyContext } from "../../../prelude/context.js";
+import { context as anyContext, request } from "../../../prelude/context.js";
 import { output } from "../../../prelude/outputs.js";
 import { throwIfUnsupported } from "../unsupported.js";
 
@@ -56,4 +56,20 @@ export function errorOf(work) {
  */
 export function fail(error, to) {
   send(error, { to });
+}
+
+/** Once a look-up waits, this run counts for nothing, and must ask no more even if the script goes on. */
+let isWaiting = false;
+
+/**
+ * `context.lookup` without `await`. The engine runs the script again once it has the answer.
+ * @param {string} name
+ * @param {Record<string, unknown>} [values]
+ * @returns {any}
+ */
+export function lookUp(name, values) {
+  const answer = isWaiting ? undefined : request("lookup", { name, arguments: values });
+  isWaiting = answer === undefined;
+  if (isWaiting) throw new Error("the script runs again once its look-up has been answered");
+  return answer;
 }

@@ -1,9 +1,8 @@
 // `DatabaseConnectionFactory`. Each query that the import could read has become a look-up.
 
-import { request } from "../../../prelude/context.js";
 import { toJava } from "../java/values.js";
 import { unsupported } from "../unsupported.js";
-import { call } from "./call.js";
+import { call, lookUp } from "./call.js";
 
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)(\.\d+)?([+-]\d\d:\d\d)?$/;
 /** @type {Record<string, string>} */
@@ -35,9 +34,6 @@ export function rowAsXml(row) {
   });
   return `<?xml version="1.0" encoding="UTF-8" standalone="no"?>\n<result>\n${lines.join("")}</result>\n`;
 }
-
-/** Once a look-up waits, this run counts for nothing, and must ask no more even if the script goes on. */
-let isWaiting = false;
 
 export class ResultSet {
   #rows;
@@ -119,10 +115,7 @@ export class DatabaseConnection {
     const name = call.channel.queries?.[String(sql)];
     if (!name) throw unsupported(new Error("this query is not among the `queries` in channel.js"));
     const values = Array.from(parameters, (value, at) => [`p${at + 1}`, value === null ? null : String(value)]);
-    const rows = isWaiting ? undefined : request("lookup", { name, arguments: Object.fromEntries(values) });
-    isWaiting = rows === undefined;
-    if (isWaiting) throw new Error("the script runs again once the database has answered");
-    return new ResultSet(rows);
+    return new ResultSet(lookUp(name, Object.fromEntries(values)));
   }
 
   setAutoCommit() {}

@@ -14,11 +14,13 @@
  * @typedef {string | (() => string)} Text
  */
 
+/** @typedef {import("../types/index.js").Description} DataType */
+
 /**
  * How one text becomes another.
  * @typedef {object} Transformer
- * @property {Record<string, any>} inbound The data type and its settings.
- * @property {Record<string, any>} outbound
+ * @property {DataType} inbound The data type and its settings.
+ * @property {DataType} outbound
  * @property {boolean} [parses] Whether Mirth parsed the text even without a script or a template.
  * @property {Text} [template] What `tmp` starts as.
  * @property {Script} [scripts]

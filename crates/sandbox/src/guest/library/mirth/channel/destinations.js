@@ -94,8 +94,8 @@ function checkLabel(name, value) {
   if (/^(fileName|folder)/.test(name) && !(PLAIN_FILE_NAME.test(value) && value.length <= limit)) {
     throw new Error("a file or folder would not get the name that Mirth gave it, which is empty, too long or has unsafe characters");
   }
-  if (name.startsWith("url") && /[/?#&=%+]/.test(value)) {
-    throw new Error("a value in the URL holds one of / ? # & = % +, which Mirth did not escape and Pathways would");
+  if ((name.startsWith("path") && /[/?#%]/.test(value)) || (name.startsWith("url") && /[#&%+]/.test(value))) {
+    throw new Error("a value would change the shape of the URL, which Mirth allows and Pathways does not");
   }
 }
 
@@ -110,7 +110,7 @@ function passedOn({ mapVariables = [] }, { responseMap, connectorMap, channelMap
   const messageId = new Long(Number(context.messageId));
   /** @type {[string, unknown][]} */
   const entries = [];
-  for (const [key, own] of [["sourceChannelId", call.channel.id], ["sourceMessageId", messageId]]) {
+  for (const [key, own] of Object.entries({ sourceChannelId: call.channel.id, sourceMessageId: messageId })) {
     const earlier = sourceMap.get(key);
     entries.push([key, own]);
     if (earlier) entries.push([`${key}s`, new ArrayList([...(sourceMap.get(`${key}s`) ?? [earlier]), own])]);

@@ -166,7 +166,8 @@ export const configurationMap = {
   get(key) {
     const [values, name] = [setting("configurationMap") ?? {}, String(key)];
     const value = Object.hasOwn(values, name) ? values[name] : null;
-    return value === null ? null : toJava(String(value));
+    // An environment variable that is not set gives "", so a value that is really empty is written [].
+    return value === null || value === "" ? null : toJava(String(value));
   },
 
   /** @param {unknown} key */

@@ -2,7 +2,7 @@
 
 import { console } from "../../../prelude/console.js";
 import { javaText, toJava } from "../java/values.js";
-import { setting } from "./call.js";
+import { context, lookUp, setting } from "./call.js";
 import { Status } from "./responses.js";
 import { scope } from "./scope.js";
 
@@ -64,3 +64,8 @@ export function secret(name) {
   if (value === undefined) throw new Error("the script asks for a secret that is not in `vars.mirth.secrets`");
   return String(value);
 }
+
+const { Hl7Message, Hl7Time, base64, crypto } = scope;
+
+/** For those who mend a script by hand. */
+export const pathways = { lookup: lookUp, context, Hl7Message, Hl7Time, base64, crypto };

@@ -1,6 +1,6 @@
 // What scripts use to choose where a message goes: `destinationSet`, and `router` to other channels.
 
-import { Collection } from "../java/collections.js";
+import { Collection, asItems } from "../java/collections.js";
 import { JavaNumber } from "../java/numbers.js";
 import { unsupported } from "../unsupported.js";
 import { encodeForChannel } from "./bytes.js";
@@ -47,7 +47,7 @@ export class DestinationSet {
  */
 function idsOf(which) {
   const isList = Array.isArray(which) || which instanceof Collection;
-  const ids = (isList ? [...which] : [which]).flatMap((one) => idOf(one) ?? []);
+  const ids = (isList ? asItems(which) : [which]).flatMap((one) => idOf(one) ?? []);
   return isList || ids.length > 0 ? ids : undefined;
 }
 

@@ -85,10 +85,12 @@ function preprocess(source, variables) {
  */
 function postprocess(stages, merged) {
   const { sourceMap, channelMap, responseMap } = merged;
+  /** @type {Response | null} */
   let response = null;
   try {
     for (const script of call.channel.postprocessors ?? []) {
       const message = new Message(stages, merged);
+      /** @type {unknown} */
       const result = runScript(script, { sourceMap, channelMap, responseMap, message, response }) ?? null;
       if (result !== null) response = result instanceof Response ? result : new Response(Status.SENT, result);
     }

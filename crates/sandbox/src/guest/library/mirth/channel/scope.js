@@ -9,15 +9,12 @@ export const scope = /** @type {Record<string, any>} */ (globalThis);
 
 /** @param {Record<string, unknown>} names */
 export function shareWithEveryScope(names) {
-  const shared = Object.create(Object.getPrototypeOf(scope));
-  // A script may well call a variable `output`, so Pathways' own names must move out of its way too.
-  Object.assign(shared, scope, names);
-  clear();
   for (const name of Object.keys(names)) delete scope[name];
-  Object.setPrototypeOf(scope, shared);
+  Object.setPrototypeOf(scope, Object.assign(Object.create(Object.getPrototypeOf(scope)), names));
 }
 
-function clear() {
+/** Pathways' own names go too, since a script may well ask whether it has an `output` yet. */
+export function clearScope() {
   for (const name of Object.keys(scope)) delete scope[name];
 }
 
@@ -27,7 +24,7 @@ function clear() {
  * @param {Record<string, unknown>} variables
  */
 export function enter(script, variables) {
-  clear();
+  clearScope();
   resetXml();
   scope.channelId = call.channel.id;
   scope.channelName = call.channel.name;

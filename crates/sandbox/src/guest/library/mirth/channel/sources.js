@@ -19,6 +19,7 @@ import { runScript } from "./scope.js";
  */
 export function messagesIn(input) {
   const { source } = call.channel;
+  if (context.meta.mirthExport) return [fromExport(String(input), JSON.parse(context.meta.mirthExport))];
   const routed = context.meta.mirthSource;
   if (routed) return split(fromChannel(String(input), JSON.parse(routed)));
   if (source.reader) return fromScript(runScript(source.reader, {})).flatMap(split);
@@ -37,6 +38,20 @@ function fromChannel(text, { sourceMap: saved, destinations }) {
   const sourceMap = new HashMap();
   restore(saved, sourceMap);
   return { text: text.replace(/^\ufeff/, ""), sourceMap, destinations };
+}
+
+/**
+ * A test's message, which Mirth's source has already made.
+ * @param {string} text
+ * @param {{ values?: object, headers?: [string, string][], parameters?: [string, string][] }} exported
+ * @returns {Received}
+ */
+function fromExport(text, { values = {}, headers, parameters }) {
+  const sourceMap = new HashMap();
+  restore(Object.entries(values), sourceMap);
+  if (headers) restore([["headers", headers, "headers"]], sourceMap);
+  if (parameters) restore([["parameters", parameters, "parameters"]], sourceMap);
+  return { text, sourceMap };
 }
 
 /**

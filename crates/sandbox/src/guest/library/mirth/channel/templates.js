@@ -24,7 +24,7 @@ export function fill(template, stage, message) {
   if (!text.includes("$")) return text;
   const isPlain = text === "${message.encodedData}" && !inMaps("message", stage);
   if (isPlain && stage.encoded !== null) return stage.encoded;
-  return render(text, (name, isReversed) => {
+  return render(text, (name, isReversed = false) => {
     if (isReversed) return inReverse(name, stage);
     return inMaps(name, stage)?.get(name) ?? outside(name, stage, message);
   });

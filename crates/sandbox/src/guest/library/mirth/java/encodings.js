@@ -1,5 +1,6 @@
 // Java's base64, URL encoding, digests and UUIDs.
 
+import { randomValues } from "../../../prelude/random.js";
 import { host } from "../../../prelude/host.js";
 import { unsupported } from "../unsupported.js";
 import { ByteArray, asBytes, byteArray, decode, encode } from "./arrays.js";
@@ -94,7 +95,7 @@ class MessageDigest extends JavaObject {
 }
 
 class Uuid extends JavaObject {
-  #text = crypto.randomUUID();
+  #text = randomValues.randomUUID();
 
   static randomUUID() {
     return new Uuid();

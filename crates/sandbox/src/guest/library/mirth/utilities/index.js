@@ -1,5 +1,6 @@
 // Mirth's own helper classes for dates, base64, hashes, ids and collections.
 
+import { randomValues } from "../../../prelude/random.js";
 import { ByteArray, asBytes, encode } from "../java/arrays.js";
 import { javaText } from "../java/boxing.js";
 import { asText, javaString } from "../java/classes.js";
@@ -19,7 +20,7 @@ export const DateUtil = {
 
 /** @type {Utility} */
 export const UUIDGenerator = {
-  getUUID: () => javaString(crypto.randomUUID()),
+  getUUID: () => javaString(randomValues.randomUUID()),
 };
 
 /**
