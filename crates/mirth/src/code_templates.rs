@@ -186,12 +186,18 @@ fn module(title: &str, listing: &mut Listing, variables: &mut Variables) -> Stri
     let declared = listing.script.declared.iter();
     let names = BTreeMap::from_iter(declared.map(|it| (it.name.clone(), it.is_function)));
     let script = &listing.script;
-    let secluded = script.declared.iter().filter(|it| it.is_function && it.has_own_scope);
+    let secluded = script
+        .declared
+        .iter()
+        .filter(|it| it.is_function && it.has_own_scope);
     // Rhino hides the message's default namespace from such a function, which matters only for XML.
     let secluded = BTreeSet::from_iter(secluded.map(|it| it.name.clone()));
     let ending = match secluded.is_empty() {
         true => String::new(),
-        false => format!("\nexport const withoutDefaultNamespace = {};\n", Js::from(json!(secluded)).written(0)),
+        false => format!(
+            "\nexport const withoutDefaultNamespace = {};\n",
+            Js::from(json!(secluded)).written(0)
+        ),
     };
     if script.parses && !script.has_statements && names.len() == script.declared.len() {
         listing.write(&mut text, 0, variables);

@@ -76,7 +76,8 @@ impl Import {
         let converted = Vec::from_iter(named.iter().map(convert));
 
         let mut global_scripts = exports.global_scripts.iter();
-        if global_scripts.any(|(name, code)| name.ends_with("eploy") && !does_only(code, "return")) {
+        if global_scripts.any(|(name, code)| name.ends_with("eploy") && !does_only(code, "return"))
+        {
             self.summary.remarks.push(GLOBAL_SCRIPTS.to_owned());
         }
         self.write_project_file(&converted)?;

@@ -162,8 +162,13 @@ fn replacement(
 }
 
 fn waits_for_clock(line: &str) -> bool {
-    let reads_clock = ["Date()", "Date.now(", "currentTimeMillis("].iter().any(|it| line.contains(it));
-    reads_clock && line.trim_start_matches(['}', ' ', '\t']).starts_with("while")
+    let reads_clock = ["Date()", "Date.now(", "currentTimeMillis("]
+        .iter()
+        .any(|it| line.contains(it));
+    reads_clock
+        && line
+            .trim_start_matches(['}', ' ', '\t'])
+            .starts_with("while")
 }
 
 fn as_comment(code: &str) -> String {

@@ -120,7 +120,12 @@ impl Usage {
 
     pub fn read(&mut self, map: Map, key: Option<&str>, place: Place) {
         let key = key.map(str::to_owned);
-        self.reads.push(MapUse { map, key, value: None, place });
+        self.reads.push(MapUse {
+            map,
+            key,
+            value: None,
+            place,
+        });
     }
 
     /// A reference in a Velocity template, such as `message.encodedData`.
@@ -221,8 +226,13 @@ impl Usage {
     }
 
     fn note_wording(&mut self, place: &Place) {
-        let problem = "Unless a script set it, a response's status message or error is not in Mirth's words.";
-        self.findings.note(place, problem, "If a receiver reads that text, write it in the script.");
+        let problem =
+            "Unless a script set it, a response's status message or error is not in Mirth's words.";
+        self.findings.note(
+            place,
+            problem,
+            "If a receiver reads that text, write it in the script.",
+        );
     }
 
     fn lacks(&mut self, method: &str, call: &Use) {

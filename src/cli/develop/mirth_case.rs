@@ -49,7 +49,10 @@ impl<'a> MirthCase<'a> {
         self.outside.start_message(replies.collect())?;
         let trial = self.run_at(self.case.received_at, 0)?;
         let (mirths, mut ours) = (self.mirths_texts(), self.texts_in(&trial));
-        if ours.iter().any(|(key, text)| mirths.get(key).is_some_and(|it| it != text)) {
+        if ours
+            .iter()
+            .any(|(key, text)| mirths.get(key).is_some_and(|it| it != text))
+        {
             self.take_varying_parts(&mirths, &mut ours)?;
         }
         let mut differences = self.differing_outcomes(&trial);
@@ -87,7 +90,8 @@ impl<'a> MirthCase<'a> {
             finished_at,
             ..
         } = self.case;
-        let has_same_fraction = received_at.subsec_millisecond() == finished_at.subsec_millisecond();
+        let has_same_fraction =
+            received_at.subsec_millisecond() == finished_at.subsec_millisecond();
         let end = finished_at.checked_add(SignedDuration::from_millis(has_same_fraction.into()))?;
         let later = self.texts_in(&self.run_at(end, 0)?);
         let reseeded = self.texts_in(&self.run_at(received_at, 1)?);
@@ -105,7 +109,8 @@ impl<'a> MirthCase<'a> {
 
     fn mirths_texts(&self) -> Texts {
         let destinations = self.case.destinations.iter();
-        let bodies = destinations.filter_map(|(name, it)| Some((Some(name.clone()), it.body.clone()?)));
+        let bodies =
+            destinations.filter_map(|(name, it)| Some((Some(name.clone()), it.body.clone()?)));
         let response = self.case.response.clone().map(|text| (None, text));
         bodies.chain(response).collect()
     }
@@ -128,7 +133,12 @@ impl<'a> MirthCase<'a> {
         let failed_whole = trial.errors.iter().any(|it| it.destination.is_none());
         if self.case.failed != failed_whole && !(self.case.failed && has_failed) {
             let word = |failed| if failed { "failed" } else { "processed" };
-            return vec![difference(&None, "message", word(self.case.failed), word(failed_whole))];
+            return vec![difference(
+                &None,
+                "message",
+                word(self.case.failed),
+                word(failed_whole),
+            )];
         }
         let destinations = self.case.destinations.iter().filter(|_| !self.case.failed);
         let differing = destinations.filter_map(|(name, delivery)| {
@@ -152,7 +162,12 @@ const FAILED: &str = "an error";
 fn outcome_in(trial: &Trial, name: &str) -> &'static str {
     let is_own = |destination: &String| destination == name;
     let has_failed = (trial.errors.iter()).any(|it| it.destination.as_ref().is_some_and(is_own));
-    match trial.outputs.iter().filter(|it| is_own(&it.destination)).count() {
+    match trial
+        .outputs
+        .iter()
+        .filter(|it| is_own(&it.destination))
+        .count()
+    {
         0 if has_failed => FAILED,
         0 if trial.blocked.iter().any(|it| is_own(&it.destination)) => "none, since it still waits",
         0 => NOTHING,
@@ -181,7 +196,11 @@ fn differing_fields(destination: &Option<String>, mirth: &str, ours: &str) -> Ve
         _ => Format::Text,
     };
     let fields = pathways_format::differences(&payload(mirth, format), &payload(ours, format));
-    let place = if destination.is_some() { "" } else { "response " };
+    let place = if destination.is_some() {
+        ""
+    } else {
+        "response "
+    };
     let described = fields.iter().map(|field| {
         let path = format!("{place}{}", field.path);
         difference(destination, &path, &field.before, &field.after)

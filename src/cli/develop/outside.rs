@@ -125,14 +125,20 @@ impl Outside {
 
     /// Goes on to a message from Mirth's export, which has replies of its own.
     pub fn start_message(&self, replies: Map<String, Value>) -> Result<()> {
-        self.current.lock().get_or_insert_default().overwritten.clear();
+        self.current
+            .lock()
+            .get_or_insert_default()
+            .overwritten
+            .clear();
         self.answers.lock().set_replies(replies)
     }
 
     /// Takes back the writes since `start_message`.
     pub fn undo_message(&self) {
         let (mut current, mut written) = (self.current.lock(), self.written.lock());
-        let overwritten = current.iter_mut().flat_map(|it| it.overwritten.drain(..).rev());
+        let overwritten = current
+            .iter_mut()
+            .flat_map(|it| it.overwritten.drain(..).rev());
         for (key, before) in overwritten {
             match before {
                 Some(value) => written.insert(key, value),
@@ -144,7 +150,10 @@ impl Outside {
     /// The keys that messages from Mirth's export have read before any wrote them.
     pub fn assumed_unset(&self) -> Vec<String> {
         let current = self.current.lock();
-        current.iter().flat_map(|it| it.assumed_unset.clone()).collect()
+        current
+            .iter()
+            .flat_map(|it| it.assumed_unset.clone())
+            .collect()
     }
 
     fn answer(&self, lookups: Vec<Lookup>, known: &mut Known) -> Result<()> {

@@ -18,11 +18,17 @@ fn the_sender_gets_mirths_one_ack_and_the_receiver_the_bytes_whatever_msh_18_say
     let source = source
         .rule("return msg.MSH['MSH.10']['MSH.10.1'] != 'SKIP';")
         .step("if (msg.MSH['MSH.10']['MSH.10.1'] == 'BAD') throw 'no';");
-    let export = channel("a", source, &[Connector::mllp_sender("Lab", lab.port())], "");
+    let export = channel(
+        "a",
+        source,
+        &[Connector::mllp_sender("Lab", lab.port())],
+        "",
+    );
     let project = live(Project::new(), &[&export]);
     let _engine = project.start();
 
-    let message = |id| hl7("ADT^A01", id, &["PID|1||||Müller\\T\\"]).replace("|2.5", "|2.5|||AL|AL||8859/1");
+    let message =
+        |id| hl7("ADT^A01", id, &["PID|1||||Müller\\T\\"]).replace("|2.5", "|2.5|||AL|AL||8859/1");
     let mut sender = MllpClient::connect(port);
     let acks = ["SKIP", "BAD", "OK"].map(|id| sender.send(message(id)));
     assert_eq!(acks.each_ref().map(|it| &*it.code), ["AR", "AE", "AA"]);
@@ -51,7 +57,10 @@ fn a_chain_shares_its_map_and_stops_at_an_error_that_other_chains_survive() {
     wait_for_file(&project, "second", "source-first;");
     wait_for_file(&project, "other", "source;");
     project.wait_for_states(&["failed"]);
-    assert_eq!(project.file_names("out"), ["first.txt", "other.txt", "second.txt"]);
+    assert_eq!(
+        project.file_names("out"),
+        ["first.txt", "other.txt", "second.txt"]
+    );
 }
 
 #[test]
@@ -60,7 +69,12 @@ fn global_maps_start_from_the_deploy_script_and_outlast_a_restart() {
     let deploy = "$gc('n', 10); $g('seen', new java.util.ArrayList()); $g('f', function () { return 'f'; });";
     let step = "$gc('n', $gc('n') + 1); $g('seen').add('x'); $c('made', $g('f')());";
     let writer = Connector::file_writer("count", "${n} ${seen} ${made};");
-    let export = channel("a", source.step(step), &[writer], &text("deployScript", deploy));
+    let export = channel(
+        "a",
+        source.step(step),
+        &[writer],
+        &text("deployScript", deploy),
+    );
     let project = live(Project::new(), &[&export]);
     for expected in ["11.0 [x] f;", "11.0 [x] f;12.0 [x, x] f;"] {
         let mut engine = project.start();
@@ -74,11 +88,22 @@ fn global_maps_start_from_the_deploy_script_and_outlast_a_restart() {
 fn channel_writers_and_the_router_reach_other_channels_with_their_source_maps() {
     let (port, source) = listening(AFTER_SOURCE);
     let source = source.step("$c('ward', 'ICU'); router.routeMessage('c', 'routed é');");
-    let writer = Connector::channel_writer("Next", "id-b").with("<mapVariables><string>ward</string></mapVariables>");
+    let writer = Connector::channel_writer("Next", "id-b")
+        .with("<mapVariables><string>ward</string></mapVariables>");
     let exports = [
         channel("a", source, &[writer], ""),
-        channel("b", Connector::reader(), &[Connector::file_writer("b", "${ward} ${sourceChannelId}")], ""),
-        channel("c", listening("None").1.raw(), &[Connector::file_writer("c", ENCODED).raw()], ""),
+        channel(
+            "b",
+            Connector::reader(),
+            &[Connector::file_writer("b", "${ward} ${sourceChannelId}")],
+            "",
+        ),
+        channel(
+            "c",
+            listening("None").1.raw(),
+            &[Connector::file_writer("c", ENCODED).raw()],
+            "",
+        ),
     ];
     let project = live(Project::new(), &exports.each_ref().map(String::as_str));
     let _engine = project.start();
@@ -89,21 +114,35 @@ fn channel_writers_and_the_router_reach_other_channels_with_their_source_maps() 
 
 #[test]
 fn a_later_destination_gets_what_the_response_transformer_took_from_the_reply() {
-    let registry = HttpReceiver::scripted(|_, _| Response::status(201).json(&json!({ "id": "E7" })));
+    let registry =
+        HttpReceiver::scripted(|_, _| Response::status(201).json(&json!({ "id": "E7" })));
     let (port, source) = listening(AFTER_SOURCE);
-    let sender = Connector::http_sender("Registry", &registry.url("/patients/${mrn}"), "mrn=${mrn}")
-        .with(&format!("<headers>{}</headers>", entry("X-Mrn", "m ${mrn}")))
-        .response_step("$c('id', JSON.parse(msg).id + $('responseStatusCode'));");
-    let destinations = [sender, Connector::file_writer("id", "${mrn} ${id} ${d1.status}")];
+    let sender =
+        Connector::http_sender("Registry", &registry.url("/patients/${mrn}"), "mrn=${mrn}")
+            .with(&format!(
+                "<headers>{}</headers>",
+                entry("X-Mrn", "m ${mrn}")
+            ))
+            .response_step("$c('id', JSON.parse(msg).id + $('responseStatusCode'));");
+    let destinations = [
+        sender,
+        Connector::file_writer("id", "${mrn} ${id} ${d1.status}"),
+    ];
     let source = source.step("$c('mrn', msg.PID['PID.3']['PID.3.1'].toString());");
     let project = live(Project::new(), &[&channel("a", source, &destinations, "")]);
     let _engine = project.start();
     MllpClient::connect(port).send(adt("1"));
     wait_for_file(&project, "id", "P1 E7201 SENT");
     let request = registry.wait_for(1).remove(0);
-    assert_eq!((&*request.target, &*request.text()), ("/patients/P1", "mrn=P1"));
+    assert_eq!(
+        (&*request.target, &*request.text()),
+        ("/patients/P1", "mrn=P1")
+    );
     assert_eq!(request.header("x-mrn"), Some("m P1"));
-    assert_eq!(request.header("content-type"), Some("text/plain; charset=UTF-8"));
+    assert_eq!(
+        request.header("content-type"),
+        Some("text/plain; charset=UTF-8")
+    );
 }
 
 #[test]
@@ -122,8 +161,14 @@ fn a_response_transformer_can_fail_a_delivery_that_the_receiver_took() {
 #[test]
 fn an_http_listener_answers_a_get_with_what_a_javascript_writer_returns() {
     let port = free_port();
-    let answer = texts(&[("contextPath", "api"), ("responseStatusCode", "${code}"), ("responseContentType", "text/csv")]);
-    let source = Connector::listener("HTTP Listener", port, "d1").with(&answer).raw();
+    let answer = texts(&[
+        ("contextPath", "api"),
+        ("responseStatusCode", "${code}"),
+        ("responseContentType", "text/csv"),
+    ]);
+    let source = Connector::listener("HTTP Listener", port, "d1")
+        .with(&answer)
+        .raw();
     let script = "$c('code', '201');\nreturn [$('method'), $('parameters').getParameter('q'), $('headers').getHeader('X-Site')].join();";
     let writer = Connector::new("JavaScript Writer", "Answer", &[("script", script)]).raw();
     let project = live(Project::new(), &[&channel("a", source, &[writer], "")]);
@@ -131,32 +176,54 @@ fn an_http_listener_answers_a_get_with_what_a_javascript_writer_returns() {
     let request = http_client().get(format!("http://127.0.0.1:{port}/api/x?q=a+b"));
     let response = request.header("x-site", "north").send().unwrap();
     assert_eq!(response.status(), 201);
-    assert_eq!(response.headers()["content-type"], "text/csv; charset=UTF-8");
+    assert_eq!(
+        response.headers()["content-type"],
+        "text/csv; charset=UTF-8"
+    );
     assert_eq!(response.text().unwrap(), "GET,a b,north");
 }
 
 #[test]
 fn a_file_is_read_whole_and_written_in_the_writers_character_set_over_the_last_one() {
-    let folder = [("scheme", "FILE"), ("host", "in"), ("fileFilter", "*.txt"), ("afterProcessingAction", "DELETE")];
+    let folder = [
+        ("scheme", "FILE"),
+        ("host", "in"),
+        ("fileFilter", "*.txt"),
+        ("afterProcessingAction", "DELETE"),
+    ];
     let timing = "<pollConnectorProperties><pollingFrequency>50</pollingFrequency></pollConnectorProperties>";
     let age = texts(&[("checkFileAge", "true"), ("fileAge", "10")]);
-    let source = Connector::new("File Reader", "sourceConnector", &folder).with(timing).with(&age);
-    let place = [("scheme", "FILE"), ("host", "out"), ("outputPattern", "${originalFilename}")];
+    let source = Connector::new("File Reader", "sourceConnector", &folder)
+        .with(timing)
+        .with(&age);
+    let place = [
+        ("scheme", "FILE"),
+        ("host", "out"),
+        ("outputPattern", "${originalFilename}"),
+    ];
     let content = texts(&[("template", ENCODED), ("charsetEncoding", "ISO-8859-1")]);
     let writer = Connector::new("File Writer", "Copy", &place).with(&content);
-    let project = live(Project::new(), &[&channel("a", source.raw(), &[writer.raw()], "")]);
+    let project = live(
+        Project::new(),
+        &[&channel("a", source.raw(), &[writer.raw()], "")],
+    );
     project.write("out/a.txt", "older");
     project.write("in/a.txt", "é€\nsecond\n");
     let _engine = project.start();
     project.wait_for_states(&["delivered"]);
-    assert_eq!(std::fs::read(project.path("out/a.txt")).unwrap(), b"\xE9?\nsecond\n");
+    assert_eq!(
+        std::fs::read(project.path("out/a.txt")).unwrap(),
+        b"\xE9?\nsecond\n"
+    );
 }
 
 #[test]
 fn a_scripts_query_is_a_look_up_and_a_database_writer_keeps_an_empty_value() {
     let database = Cluster::shared().database();
     let session = database.session();
-    session.execute("create table wards (mrn text, ward text); insert into wards values ('P1', 'ICU')");
+    session.execute(
+        "create table wards (mrn text, ward text); insert into wards values ('P1', 'ICU')",
+    );
     let (port, source) = listening(AFTER_SOURCE);
     let step = "var db = DatabaseConnectionFactory.createDatabaseConnection('org.postgresql.Driver', 'jdbc:postgresql://db.test/a', 'ann', 'hush');
         try {
@@ -164,7 +231,10 @@ fn a_scripts_query_is_a_look_up_and_a_database_writer_keeps_an_empty_value() {
           $c('ward', rows.next() ? rows.getString(1) : 'none');
         } catch (e) { $c('ward', 'caught'); } finally { db.close(); }
         $c('empty', '');";
-    let properties = [("url", "jdbc:postgresql://db.test/a"), ("query", "insert into wards values (${empty}, ${ward})")];
+    let properties = [
+        ("url", "jdbc:postgresql://db.test/a"),
+        ("query", "insert into wards values (${empty}, ${ward})"),
+    ];
     let writer = Connector::new("Database Writer", "Db", &properties);
     let project = (Project::new().env("A__PASSWORD", "unused"))
         .env("A__DATABASE_URL", &database.url())
@@ -172,5 +242,8 @@ fn a_scripts_query_is_a_look_up_and_a_database_writer_keeps_an_empty_value() {
     let project = live(project, &[&channel("a", source.step(step), &[writer], "")]);
     let _engine = project.start();
     MllpClient::connect(port).send(adt("1"));
-    eventually_eq(|| session.texts("select ward from wards where mrn = ''"), ["ICU"]);
+    eventually_eq(
+        || session.texts("select ward from wards where mrn = ''"),
+        ["ICU"],
+    );
 }

@@ -24,7 +24,10 @@ pub fn texts(all: &[(&str, &str)]) -> String {
 
 /// An entry of a map whose values are lists, such as headers.
 pub fn entry(name: &str, value: &str) -> String {
-    format!("<entry><string>{name}</string><list>{}</list></entry>", text("string", value))
+    format!(
+        "<entry><string>{name}</string><list>{}</list></entry>",
+        text("string", value)
+    )
 }
 
 #[derive(Clone, Default)]
@@ -40,12 +43,19 @@ pub struct Connector {
 
 fn javascript(kind: &str, code: &str) -> String {
     let name = format!("com.mirth.connect.plugins.JavaScript{kind}");
-    let operator = if kind == "Rule" { text("operator", "AND") } else { String::new() };
+    let operator = if kind == "Rule" {
+        text("operator", "AND")
+    } else {
+        String::new()
+    };
     format!("<{name}>{operator}{}</{name}>", text("script", code))
 }
 
 fn transformer(name: &str, data_type: &str, steps: &str) -> String {
-    let types = texts(&[("inboundDataType", data_type), ("outboundDataType", data_type)]);
+    let types = texts(&[
+        ("inboundDataType", data_type),
+        ("outboundDataType", data_type),
+    ]);
     format!("<{name}><elements>{steps}</elements>{types}</{name}>")
 }
 
@@ -68,31 +78,57 @@ impl Connector {
         let address = texts(&[("host", "127.0.0.1"), ("port", &port.to_string())]);
         let response = text("responseVariable", response);
         Self::new(transport, "sourceConnector", &[])
-            .with(&format!("<listenerConnectorProperties>{address}</listenerConnectorProperties>"))
-            .with(&format!("<sourceConnectorProperties>{response}</sourceConnectorProperties>"))
-            .with(if transport == "TCP Listener" { MLLP } else { "" })
+            .with(&format!(
+                "<listenerConnectorProperties>{address}</listenerConnectorProperties>"
+            ))
+            .with(&format!(
+                "<sourceConnectorProperties>{response}</sourceConnectorProperties>"
+            ))
+            .with(if transport == "TCP Listener" {
+                MLLP
+            } else {
+                ""
+            })
     }
 
     pub fn mllp_sender(name: &str, port: u16) -> Self {
         let port = port.to_string();
-        let properties = [("remoteAddress", "127.0.0.1"), ("remotePort", &port), ("template", ENCODED)];
+        let properties = [
+            ("remoteAddress", "127.0.0.1"),
+            ("remotePort", &port),
+            ("template", ENCODED),
+        ];
         Self::new("TCP Sender", name, &properties).with(MLLP)
     }
 
     pub fn http_sender(name: &str, url: &str, content: &str) -> Self {
-        let properties = [("host", url), ("method", "post"), ("content", content), ("contentType", "text/plain")];
+        let properties = [
+            ("host", url),
+            ("method", "post"),
+            ("content", content),
+            ("contentType", "text/plain"),
+        ];
         Self::new("HTTP Sender", name, &properties)
     }
 
     /// Adds each output to `out/NAME.txt`.
     pub fn file_writer(name: &str, template: &str) -> Self {
         let file = format!("{name}.txt");
-        let place = [("scheme", "FILE"), ("host", "out"), ("outputPattern", &file)];
-        Self::new("File Writer", name, &place).with(&texts(&[("outputAppend", "true"), ("template", template)]))
+        let place = [
+            ("scheme", "FILE"),
+            ("host", "out"),
+            ("outputPattern", &file),
+        ];
+        Self::new("File Writer", name, &place)
+            .with(&texts(&[("outputAppend", "true"), ("template", template)]))
     }
 
     pub fn channel_writer(name: &str, id: &str) -> Self {
-        Self::new("Channel Writer", name, &[("channelId", id), ("channelTemplate", ENCODED)])
+        Self::new(
+            "Channel Writer",
+            name,
+            &[("channelId", id), ("channelTemplate", ENCODED)],
+        )
     }
 
     /// With more XML among its properties.
@@ -127,8 +163,17 @@ impl Connector {
     }
 
     fn xml(&self, element: &str, id: usize) -> String {
-        let Self { properties, rules, more, .. } = self;
-        let names = texts(&[("metaDataId", &id.to_string()), ("name", &self.name), ("transportName", self.transport)]);
+        let Self {
+            properties,
+            rules,
+            more,
+            ..
+        } = self;
+        let names = texts(&[
+            ("metaDataId", &id.to_string()),
+            ("name", &self.name),
+            ("transportName", self.transport),
+        ]);
         let transformer = transformer("transformer", self.data_type, &self.steps);
         format!(
             "<{element}>{names}\n<properties>{properties}</properties>\n{transformer}\n\
@@ -141,7 +186,12 @@ impl Connector {
 pub fn channel(name: &str, source: Connector, destinations: &[Connector], more: &str) -> String {
     let names = texts(&[("id", &format!("id-{name}")), ("name", name)]);
     let source = source.xml("sourceConnector", 0);
-    let destinations = String::from_iter(destinations.iter().zip(1..).map(|(it, id)| it.xml("connector", id)));
+    let destinations = String::from_iter(
+        destinations
+            .iter()
+            .zip(1..)
+            .map(|(it, id)| it.xml("connector", id)),
+    );
     format!(
         "<channel version=\"4.5.2\">{names}\n{source}\
          <destinationConnectors>{destinations}</destinationConnectors>{more}</channel>\n"
@@ -173,7 +223,10 @@ pub fn live(project: Project, exports: &[&str]) -> Project {
     }
     for name in project.file_names("channels") {
         let path = format!("channels/{name}");
-        project.write(&path, project.read(&path).replace("dryRun: true", "dryRun: false"));
+        project.write(
+            &path,
+            project.read(&path).replace("dryRun: true", "dryRun: false"),
+        );
     }
     project
 }

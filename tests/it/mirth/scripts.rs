@@ -27,7 +27,10 @@ fn result_of(expression: &str) -> Value {
         "\"use mirth\";\nimport {{ dataType, inventory, resetXml }} from 'pathways:mirth';\n\
          export default () => JSON.stringify({expression});"
     );
-    let channel = format!("format: text\ntransform: main.js\n{}", forwarding(2575, 2576));
+    let channel = format!(
+        "format: text\ntransform: main.js\n{}",
+        forwarding(2575, 2576)
+    );
     let project = Project::empty().settings("").channel("cases", &channel);
     let project = project.file("main.js", transform).file("message", "any");
     let tried = project.json(&["try", "cases", "message"]);
@@ -36,11 +39,17 @@ fn result_of(expression: &str) -> Value {
 }
 
 fn assert_as_in_mirth(file: &str, start: &str) {
-    let text = fs::read_to_string(repository(&format!("tests/it/mirth/scripts/{file}.jsonl"))).unwrap();
-    let cases: Vec<Case> = Vec::from_iter(text.lines().map(|line| serde_json::from_str(line).unwrap()));
+    let text =
+        fs::read_to_string(repository(&format!("tests/it/mirth/scripts/{file}.jsonl"))).unwrap();
+    let cases: Vec<Case> =
+        Vec::from_iter(text.lines().map(|line| serde_json::from_str(line).unwrap()));
     let functions = Vec::from_iter(cases.iter().map(|case| {
         let rewritten = rewrite(&format!("{start}{}", case.script));
-        assert!(rewritten.parses, "{}: {:?}", case.script, rewritten.findings);
+        assert!(
+            rewritten.parses,
+            "{}: {:?}",
+            case.script, rewritten.findings
+        );
         format!("function () {{ {}\n}}", rewritten.code)
     }));
     let run = "(run) => { resetXml(); try { return String(run()); } catch { return null; } }";
@@ -48,7 +57,8 @@ fn assert_as_in_mirth(file: &str, start: &str) {
 
     let results = cases.iter().zip(results.as_array().unwrap());
     let differing = results.filter(|(case, result)| result.as_str() != case.gives.as_deref());
-    let report = differing.map(|(case, ours)| format!("{}\nMirth: {:?}\nours: {ours}\n\n", case.script, case.gives));
+    let report = differing
+        .map(|(case, ours)| format!("{}\nMirth: {:?}\nours: {ours}\n\n", case.script, case.gives));
     let report = String::from_iter(report);
     assert!(report.is_empty(), "{report}");
 }

@@ -226,7 +226,8 @@ impl FileSystem for SftpFileSystem {
             self.finish(file).await
         };
         let written = written.await;
-        let is_refused = (written.as_ref()).is_err_and(|error| error.kind() != ErrorKind::NotConnected);
+        let is_refused =
+            (written.as_ref()).is_err_and(|error| error.kind() != ErrorKind::NotConnected);
         if is_refused && existing != Existing::Append {
             // The first error is the one that says what is wrong.
             let _ = self.remove(path).await;

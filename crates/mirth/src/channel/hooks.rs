@@ -64,7 +64,10 @@ impl Draft<'_> {
     }
 
     /// Finds what the deploy scripts put into the global maps, which the connectors' settings may use.
-    pub(super) fn survey_deploy_scripts(&mut self, channel: Setting<'_>) -> Vec<(Scope, Vec<MapUse>)> {
+    pub(super) fn survey_deploy_scripts(
+        &mut self,
+        channel: Setting<'_>,
+    ) -> Vec<(Scope, Vec<MapUse>)> {
         let contexts = ["GLOBAL_DEPLOY", "CHANNEL_DEPLOY"];
         let mut surveyed = Vec::new();
         for scope in self.hooks(channel.get("deployScript"), "Deploy", contexts) {
@@ -84,7 +87,8 @@ impl Draft<'_> {
         for (scope, writes) in surveyed.into_iter().rev() {
             let is_server = scope.context == "GLOBAL_DEPLOY";
             let finds = |read: &MapUse| {
-                let is_put = |it: &MapUse| read.key.is_none() || it.key.is_none() || it.key == read.key;
+                let is_put =
+                    |it: &MapUse| read.key.is_none() || it.key.is_none() || it.key == read.key;
                 matches!(read.map, Map::Any | Map::Global) && writes.iter().any(is_put)
             };
             if is_server && !self.usage.reads.iter().any(finds) {

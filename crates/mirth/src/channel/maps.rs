@@ -48,7 +48,11 @@ const OF_A_BATCH: [&str; 2] = ["batchSequenceId", "batchComplete"];
 
 /// The library takes empty text for an environment variable that is not set.
 fn as_entry(value: String) -> Value {
-    if value.is_empty() { json!([]) } else { value.into() }
+    if value.is_empty() {
+        json!([])
+    } else {
+        value.into()
+    }
 }
 
 impl Draft<'_> {
@@ -138,7 +142,10 @@ impl Draft<'_> {
         }
         let server = self.server;
         for key in server.configuration_map.keys() {
-            configuration.extend(self.known_configuration(key).map(|it| (key.clone(), as_entry(it))));
+            configuration.extend(
+                self.known_configuration(key)
+                    .map(|it| (key.clone(), as_entry(it))),
+            );
         }
         if server.configuration_map.is_empty() {
             self.findings.note(

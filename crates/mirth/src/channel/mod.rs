@@ -91,7 +91,7 @@ pub fn convert(
         usage: Usage::default(),
         splits_messages: source::splits_messages(channel.get("sourceConnector")),
         deployed: Vec::new(),
- destination_names: Names::default(),
+        destination_names: Names::default(),
         files: Vec::new(),
         imports: Vec::new(),
     };
@@ -116,8 +116,8 @@ impl Draft<'_> {
         self.wait_for_replies(&mut destinations, &afterwards, &source);
 
         described.set_unless_empty("deploy", self.deploy_scripts(surveyed));
- self.undeploy_script(channel);
- described.set("source", source.connector.described);
+        self.undeploy_script(channel);
+        described.set("source", source.connector.described);
         let parts = destinations.iter().map(|it| Js::from(it.described()));
         described.set("destinations", Vec::from_iter(parts));
         described.set_unless_empty("postprocessors", postprocessors);

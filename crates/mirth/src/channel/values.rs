@@ -113,8 +113,12 @@ impl Draft<'_> {
     /// Whether a reference has the same value for every message, as far as the export shows.
     pub fn is_fixed(&self, reference: &str) -> bool {
         let (key, is_plain) = key_of(reference);
-        let is_worked_out = self.deployed_under(key).next().is_some() && self.deployed_constant(key).is_none();
-        is_plain && !OF_EVERY_MESSAGE.contains(&key) && !self.usage.writes_key(key) && !is_worked_out
+        let is_worked_out =
+            self.deployed_under(key).next().is_some() && self.deployed_constant(key).is_none();
+        is_plain
+            && !OF_EVERY_MESSAGE.contains(&key)
+            && !self.usage.writes_key(key)
+            && !is_worked_out
     }
 
     fn deployed_under(&self, key: &str) -> impl Iterator<Item = &MapUse> {
@@ -129,7 +133,8 @@ impl Draft<'_> {
 
     /// What a deploy script or the configuration map has for a key.
     fn constant(&self, key: &str) -> Option<&String> {
-        self.deployed_constant(key).or(self.server.configuration_map.get(key))
+        self.deployed_constant(key)
+            .or(self.server.configuration_map.get(key))
     }
 
     pub fn is_configured(&self, reference: &str) -> bool {
@@ -192,7 +197,8 @@ impl Draft<'_> {
                 "${{{}}}",
                 self.configuration_variable(key, &secrets_example(key, value))
             ),
-            false => literal(value), }
+            false => literal(value),
+        }
     }
 
     pub fn configuration_variable(&mut self, key: &str, example: &str) -> String {

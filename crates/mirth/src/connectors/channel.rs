@@ -16,7 +16,7 @@ pub fn writer(draft: &mut Draft<'_>, properties: Setting<'_>) -> Connector {
             let link = draft.link(wanted, &target.place());
             let mut destination = Connector::new("channel", "channel");
             destination.keys = link.keys;
- destination.described.set("channelId", target.text());
+            destination.described.set("channelId", target.text());
             destination.is_answered = link.is_answered;
             destination
                 .described

@@ -68,36 +68,65 @@ pub fn writer(draft: &mut Draft<'_>, properties: Setting<'_>, name: &str) -> Opt
 
 pub fn reader(draft: &mut Draft<'_>, properties: Setting<'_>) -> Option<Connector> {
     properties.ignore(&[
-        "driver", "password", "cacheResults", "keepConnectionOpen", "retryCount", "retryInterval",
-        "fetchSize", "encoding",
+        "driver",
+        "password",
+        "cacheResults",
+        "keepConnectionOpen",
+        "retryCount",
+        "retryInterval",
+        "fetchSize",
+        "encoding",
     ]);
     let [url, select, update] = ["url", "select", "update"].map(|it| properties.get(it));
     let address = draft.fixed(url, "jdbc:postgresql://localhost/database");
     if !address.starts_with("jdbc:postgresql:") {
-        return refuse(draft, url, &format!("a Database Reader for {}", product(&address)));
+        return refuse(
+            draft,
+            url,
+            &format!("a Database Reader for {}", product(&address)),
+        );
     }
     if properties.get("useScript").is_on() || properties.get("aggregateResults").is_on() {
-        return refuse(draft, select, "a Database Reader that runs a script, or gathers its rows into one message");
+        return refuse(
+            draft,
+            select,
+            "a Database Reader that runs a script, or gathers its rows into one message",
+        );
     }
     let mut columns = Vec::new();
     let after = with_parameters(update.text(), |column| {
         columns.push(column.to_lowercase());
         format!("${}", columns.len())
     });
-    let is_column = |name: &String| name.chars().all(|sign| sign.is_alphanumeric() || sign == '_') && !draft.usage.writes_key(name);
-    let marks_each_row = properties.get("updateMode").text() == "3" && !columns.is_empty() && columns.iter().all(is_column);
+    let is_column = |name: &String| {
+        name.chars()
+            .all(|sign| sign.is_alphanumeric() || sign == '_')
+            && !draft.usage.writes_key(name)
+    };
+    let marks_each_row = properties.get("updateMode").text() == "3"
+        && !columns.is_empty()
+        && columns.iter().all(is_column);
     if !marks_each_row || after.contains(';') || select.text().contains("${") {
-        return refuse(draft, update, "a Database Reader without a fixed query, and one statement that marks each row by its columns");
+        return refuse(
+            draft,
+            update,
+            "a Database Reader without a fixed query, and one statement that marks each row by its columns",
+        );
     }
     let mut source = Connector::new("postgres", "database");
     let user = properties.get("username").text();
-    source.set("url", draft.database_url("source", &address, user, &url.place())?);
+    source.set(
+        "url",
+        draft.database_url("source", &address, user, &url.place())?,
+    );
     source.set("query", select.text().trim_end_matches(';'));
     source.set("key", columns);
     source.set("after", after);
     schedule::carry_over(draft, properties, "poll", &mut source);
     source.format = Some("json");
-    draft.findings.note(&select.place(), COLUMN_TYPES, CAST_COLUMNS);
+    draft
+        .findings
+        .note(&select.place(), COLUMN_TYPES, CAST_COLUMNS);
     draft.findings.note(
         &update.place(),
         "`dryRun` does not apply to a source, so this one marks the rows that Mirth is waiting for.",

@@ -160,7 +160,7 @@ impl Sender<'_, '_> {
                     self.draft.fixed_text(it, setting, "")
                 }
                 Piece::Reference(it) if url.contains('?') => self.label("url", it, setting),
- Piece::Reference(it) => self.label("path", it, setting),
+                Piece::Reference(it) => self.label("path", it, setting),
             };
         }
         for ((name, value), at) in parameters.iter().zip(0..) {

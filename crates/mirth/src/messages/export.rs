@@ -105,9 +105,11 @@ fn parse(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Vec<Elemen
         _ if first.is_some_and(u8::is_ascii_alphanumeric) => Err(NOT_AN_EXPORT.to_owned()),
         _ if is_unicode => xml::parse_all(bytes),
         Some(encoding) => xml::parse_all(encoding.decode(bytes).0.as_bytes()),
-        None => Err("is not in UTF-8; give the character set of Mirth's server, as in \
+        None => Err(
+            "is not in UTF-8; give the character set of Mirth's server, as in \
             --charset windows-1252"
-            .to_owned()),
+                .to_owned(),
+        ),
     }
 }
 
@@ -137,11 +139,15 @@ impl ExportedMessage {
             return Err(Unusable::Unfinished);
         }
         let received_at = times(&self.0).min().ok_or(Unusable::WithoutContent)?;
-        let named = |(id, name): (&u64, &String)| Ok((name.clone(), delivery(self.connector(*id))?));
+        let named =
+            |(id, name): (&u64, &String)| Ok((name.clone(), delivery(self.connector(*id))?));
         Ok(Case {
             id: (self.0.text_of("messageId").parse()).or(Err(Unusable::WithoutContent))?,
             received_at,
-            finished_at: self.connectors().flat_map(times).fold(received_at, Ord::max),
+            finished_at: self
+                .connectors()
+                .flat_map(times)
+                .fold(received_at, Ord::max),
             raw: raw.to_owned(),
             source: map,
             failed: source.text_of("status") == "ERROR",
@@ -209,7 +215,9 @@ fn delivery(connector: Option<&Element>) -> Result<Delivery, Unusable> {
 /// What Mirth keeps as sent is the connector's settings, with their templates filled.
 fn body_in(sent: &Element) -> (Option<String>, Option<String>) {
     let has_no_body = matches!(sent.text_of("method"), "get" | "delete")
-        || sent.text_of("contentType").contains("x-www-form-urlencoded");
+        || sent
+            .text_of("contentType")
+            .contains("x-www-form-urlencoded");
     let names = ["template", "channelTemplate", "content", "envelope", "body"];
     let template = names.into_iter().find_map(|name| sent.child(name));
     let Some(template) = template.filter(|_| !has_no_body) else {
@@ -221,7 +229,10 @@ fn body_in(sent: &Element) -> (Option<String>, Option<String>) {
     }
     let charset = sent.child("charsetEncoding").or(sent.child("charset"));
     let charset = charset.filter(|it| it.text != "DEFAULT_ENCODING");
-    (Some(template.text.clone()), charset.map(|it| it.text.clone()))
+    (
+        Some(template.text.clone()),
+        charset.map(|it| it.text.clone()),
+    )
 }
 
 fn reply(connector: &Element) -> Result<Option<Value>, Unusable> {
@@ -234,10 +245,15 @@ fn reply(connector: &Element) -> Result<Option<Value>, Unusable> {
             let status = value.text.split(' ').nth(1).map(str::parse::<u16>);
             reply.insert("status".to_owned(), json!(status.and_then(Result::ok)));
         } else if key == "responseHeaders" {
-            reply.insert("headers".to_owned(), json!(BTreeMap::from_iter(fields(value))));
+            reply.insert(
+                "headers".to_owned(),
+                json!(BTreeMap::from_iter(fields(value))),
+            );
         }
     }
-    let code = body.split(['\r', '\n']).find_map(|it| it.strip_prefix("MSA")?.get(1..3));
+    let code = body
+        .split(['\r', '\n'])
+        .find_map(|it| it.strip_prefix("MSA")?.get(1..3));
     if let Some(code) = code.filter(|it| it.parse::<pathways_model::AckCode>().is_ok()) {
         reply.insert("code".to_owned(), json!(code));
     }

@@ -25,7 +25,9 @@ pub fn source_map(stored: Option<&Element>) -> Source {
         } else if value.name.ends_with(".MessageParameters") {
             source.parameters = Some(fields(value));
         } else if key != "destinationSet" {
-            source.values.extend(as_stored(value).map(|it| (key.to_owned(), it)));
+            source
+                .values
+                .extend(as_stored(value).map(|it| (key.to_owned(), it)));
         }
     }
     source
@@ -53,7 +55,11 @@ pub fn fields(element: &Element) -> Fields {
     let mut found = Vec::new();
     for (name, values) in element.children.iter().zip(element.children.iter().skip(1)) {
         if name.name == "string" && values.name.ends_with("list") {
-            found.extend(values.all("string").map(|it| (name.text.clone(), it.text.clone())));
+            found.extend(
+                values
+                    .all("string")
+                    .map(|it| (name.text.clone(), it.text.clone())),
+            );
         }
     }
     found.extend(element.children.iter().flat_map(fields));

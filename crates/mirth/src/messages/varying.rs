@@ -32,7 +32,9 @@ fn is_time_between(word: &str, first: &str, last: &str) -> bool {
     let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "0");
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
     // A pattern such as `S` or `s` writes no leading zeros.
-    let is_short_number = [word, first].iter().all(|it| is_number(it) && it.len() <= 3);
+    let is_short_number = [word, first]
+        .iter()
+        .all(|it| is_number(it) && it.len() <= 3);
     first != last
         && (is_short_number || (word.as_bytes().starts_with(start) && shape(word) == shape(first)))
 }

@@ -51,10 +51,16 @@ pub(super) fn tests(
         known.write(&answers)?;
         note(format!("recorded {}", answers.display()));
     }
-    let passed = tests.iter().filter(|it| it.outcome == Outcome::Passed).count();
+    let passed = tests
+        .iter()
+        .filter(|it| it.outcome == Outcome::Passed)
+        .count();
     if passed > 0 {
         let (word, messages) = (Outcome::Passed, counted(passed, "message"));
-        context.say(format!("{word:<8}{}: {messages} as in Mirth", folder.display()));
+        context.say(format!(
+            "{word:<8}{}: {messages} as in Mirth",
+            folder.display()
+        ));
     }
     if passed < tests.len() {
         note_unset_keys(&outside.assumed_unset(), &answers);
@@ -74,7 +80,11 @@ fn note_unset_keys(keys: &[String], answers: &Path) {
     if keys.is_empty() {
         return;
     }
-    let shown = Vec::from_iter(keys.iter().take(MAX_KEYS_SHOWN).map(|key| format!("{key:?}")));
+    let shown = Vec::from_iter(
+        keys.iter()
+            .take(MAX_KEYS_SHOWN)
+            .map(|key| format!("{key:?}")),
+    );
     note(format!(
         "Mirth exports no global maps, so these keys started unset: {}. If one had a value before \
          the first message, put it under \"state\" (or for globalMap \"sharedState\") in {}.",

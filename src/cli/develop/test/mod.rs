@@ -119,8 +119,9 @@ fn channels_with_fixtures(channels: &Channels) -> anyhow::Result<Vec<String>> {
     for folder in paths.iter().filter(|path| path.is_dir()) {
         let name = folder.file_name().unwrap_or_default().display().to_string();
         let is_channel = channels.valid.contains_key(&name) || channels.broken.contains_key(&name);
-        let is_expected =
-            |file: &PathBuf| EXPECTED.fixture_of(file).is_some() || file.ends_with(messages::FOLDER);
+        let is_expected = |file: &PathBuf| {
+            EXPECTED.fixture_of(file).is_some() || file.ends_with(messages::FOLDER)
+        };
         if is_channel || list(folder)?.iter().any(is_expected) {
             names.push(name);
         } else {
