@@ -6,6 +6,7 @@ import { call, setting } from "./channel/call.js";
 import * as own from "./channel/globals.js";
 import { runCall } from "./channel/run.js";
 import { clearScope, shareWithEveryScope } from "./channel/scope.js";
+import { prepareTypes } from "./channel/transformer.js";
 import { setTimeZone } from "./java/zone.js";
 
 export { inventory } from "./inventory.js";
@@ -20,6 +21,7 @@ setTimeZone(() => setting("timeZone") || "UTC");
  */
 export function channel(description) {
   clearScope();
+  prepareTypes([description.source, ...description.destinations]);
   return (/** @type {unknown} */ input) => {
     call.channel = description;
     return runCall(input);

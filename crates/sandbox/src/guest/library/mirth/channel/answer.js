@@ -8,7 +8,7 @@ import { Message } from "./stage.js";
 import { fill } from "./templates.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
-/** @typedef {{ stages: Stage[], merged: Stage }} Processed The source's stage comes first. */
+/** @typedef {import("./stage.js").Processed} Processed */
 
 const ACKNOWLEDGEMENT = {
   segmentDelimiter: "\\r",
@@ -33,8 +33,8 @@ export function answer(processed) {
   const format = needsNoMending || !text.includes("MSH") ? own : "binary";
   if (!overHttp) return void (text && context.respond(body, { format }));
 
-  const { stages, merged } = processed;
-  const message = new Message(stages, merged);
+  const { merged } = processed;
+  const message = new Message(processed);
   const headers = Object.entries(overHttp.headers).map(([name, value]) => [name, fill(value, merged, message)]);
   const chosen = fill(overHttp.status ?? "", merged, message);
   const usual = response?.getStatus() === Status.ERROR ? 500 : 200;
@@ -53,7 +53,8 @@ function withCharset([name, value]) {
  * @param {Processed} processed
  * @returns {Response | null}
  */
-function chosenResponse({ stages: [source, ...destinations], merged }) {
+function chosenResponse(processed) {
+  const [source, ...destinations] = processed.stages;
   const { response: choice } = call.channel.source;
   switch (choice) {
     case undefined:
@@ -63,9 +64,9 @@ function chosenResponse({ stages: [source, ...destinations], merged }) {
     case "Auto-generate (After source transformer)":
       return acknowledge(source.status, source);
     case "Auto-generate (Destinations completed)":
-      return acknowledge(overallStatus(destinations), merged);
+      return acknowledge(overallStatus(destinations), call.channel.source.acknowledgement ? processed.merged : source);
     default: {
-      const value = merged.responseMap.get(choice);
+      const value = processed.merged.responseMap.get(choice);
       // The engine answers instead, until the source's `respond` names that destination.
       if (value instanceof AwaitedResponse) return null;
       return value === null || value instanceof Response ? value : new Response(Status.SENT, value);

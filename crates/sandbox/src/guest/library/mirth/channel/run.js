@@ -11,7 +11,7 @@ import { Response, Status } from "./responses.js";
 import { DestinationSet } from "./routing.js";
 import { runScript } from "./scope.js";
 import { messagesIn } from "./sources.js";
-import { Message, Stage } from "./stage.js";
+import { Message, Processed, Stage } from "./stage.js";
 import { transform } from "./transformer.js";
 
 const SOURCE = { id: 0, name: "Source" };
@@ -47,7 +47,7 @@ function runChannel(input) {
 
 /**
  * @param {import("./sources.js").Received} received
- * @returns {import("./answer.js").Processed}
+ * @returns {Processed}
  */
 function runMessage({ text, sourceMap, destinations }) {
   const source = new Stage(SOURCE, text, sourceMap);
@@ -59,11 +59,10 @@ function runMessage({ text, sourceMap, destinations }) {
   });
   if (source.error) source.status = Status.ERROR;
   const stages = [source, ...(source.status === Status.TRANSFORMED ? runDestinations(source, chosen) : [])];
-  const merged = stages.reduce((sum, stage) => sum.merge(stage), new Stage(SOURCE, text, sourceMap));
-  merged.processedRaw = source.processedRaw;
-  postprocess(stages, merged);
+  const processed = new Processed(stages);
+  if (call.channel.postprocessors) postprocess(call.channel.postprocessors, processed);
   throwIfUnsupported();
-  return { stages, merged };
+  return processed;
 }
 
 /**
@@ -80,16 +79,16 @@ function preprocess(source, variables) {
 
 /**
  * An error here changes nothing for the message, as in Mirth.
- * @param {Stage[]} stages
- * @param {Stage} merged
+ * @param {import("./description.js").Script[]} scripts
+ * @param {Processed} processed
  */
-function postprocess(stages, merged) {
-  const { sourceMap, channelMap, responseMap } = merged;
+function postprocess(scripts, processed) {
+  const { sourceMap, channelMap, responseMap } = processed.merged;
   /** @type {Response | null} */
   let response = null;
   try {
-    for (const script of call.channel.postprocessors ?? []) {
-      const message = new Message(stages, merged);
+    for (const script of scripts) {
+      const message = new Message(processed);
       /** @type {unknown} */
       const result = runScript(script, { sourceMap, channelMap, responseMap, message, response }) ?? null;
       if (result !== null) response = result instanceof Response ? result : new Response(Status.SENT, result);

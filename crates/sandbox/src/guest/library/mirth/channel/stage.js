@@ -37,19 +37,18 @@ export class Stage {
   }
 
   /**
-   * The message for a destination, which starts with copies of this one's maps.
-   * @param {{ id: number, name: string }} connector
+   * The message for a destination, which starts with copies of this one's maps. One without a script
+   * cannot change the channel map, and is spared that copy.
+   * @param {import("./description.js").Destination} destination
    * @param {string} raw
    */
-  next(connector, raw) {
-    return new Stage(connector, raw, this.sourceMap).merge(this);
-  }
-
-  /** @param {Stage} other */
-  merge(other) {
-    this.channelMap.putAll(other.channelMap);
-    this.responseMap.putAll(other.responseMap);
-    return this;
+  next(destination, raw) {
+    const next = new Stage(destination, raw, this.sourceMap);
+    const { scripts, writer, response } = destination;
+    if (scripts || writer || response) next.channelMap.putAll(this.channelMap);
+    else next.channelMap = this.channelMap;
+    if (!this.responseMap.isEmpty()) next.responseMap.putAll(this.responseMap);
+    return next;
   }
 
   /** The names that it adds to a script's scope. */
@@ -57,6 +56,29 @@ export class Stage {
     const { sourceMap, connectorMap, channelMap, responseMap } = this;
     const own = { connectorMessage: new ConnectorMessage(this), connector: this.connector.name };
     return { sourceMap, connectorMap, channelMap, responseMap, ...own };
+  }
+}
+
+/** A message that has been through its connectors. */
+export class Processed {
+  /** @type {Stage | undefined} */
+  #merged;
+
+  /** @param {Stage[]} stages The source's comes first. */
+  constructor(stages) {
+    this.stages = stages;
+  }
+
+  /** The source's text with the maps of all connectors, which few channels need. */
+  get merged() {
+    if (this.#merged) return this.#merged;
+    const { connector, raw, processedRaw, sourceMap } = this.stages[0];
+    const merged = Object.assign(new Stage(connector, raw, sourceMap), { processedRaw });
+    for (const { channelMap, responseMap } of this.stages) {
+      merged.channelMap.putAll(channelMap);
+      merged.responseMap.putAll(responseMap);
+    }
+    return (this.#merged = merged);
   }
 }
 
@@ -185,33 +207,28 @@ class ById extends HashMap {
 
 /** The `message` of a postprocessor. */
 export class Message extends MessageFacts {
-  #stages;
-  #merged;
+  #processed;
 
-  /**
-   * @param {Stage[]} stages
-   * @param {Stage} merged
-   */
-  constructor(stages, merged) {
+  /** @param {Processed} processed */
+  constructor(processed) {
     super();
-    this.#stages = stages;
-    this.#merged = merged;
+    this.#processed = processed;
   }
 
   getConnectorMessages() {
     const all = new ById();
-    for (const stage of this.#stages) all.put(new Integer(stage.connector.id), new ConnectorMessage(stage));
+    for (const stage of this.#processed.stages) all.put(new Integer(stage.connector.id), new ConnectorMessage(stage));
     return all;
   }
 
   /** @param {unknown} id */
   get(id) {
-    const stage = this.#stages.find(({ connector }) => connector.id === Number(id));
+    const stage = this.#processed.stages.find(({ connector }) => connector.id === Number(id));
     return stage ? new ConnectorMessage(stage) : null;
   }
 
   getMergedConnectorMessage() {
-    return new ConnectorMessage(this.#merged);
+    return new ConnectorMessage(this.#processed.merged);
   }
 }
 

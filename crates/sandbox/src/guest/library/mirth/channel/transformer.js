@@ -1,12 +1,22 @@
 // Runs a filter and its transformer, or a response transformer.
 
 import { dataType } from "../types/index.js";
+import { errorOf } from "./call.js";
 import { textOf } from "./description.js";
 import { Response, Status, asStatus } from "./responses.js";
 import { enter, scope } from "./scope.js";
 
 /** @typedef {import("./description.js").Transformer} Transformer */
 /** @typedef {import("./stage.js").Stage} Stage */
+
+/**
+ * Sets up the data types while the script is loaded, so that no message pays for it.
+ * @param {Transformer[]} transformers
+ */
+export function prepareTypes(transformers) {
+  // A type that the library lacks fails each message, and must not keep the project from loading.
+  errorOf(() => transformers.flatMap(({ inbound, outbound }) => [inbound, outbound]).forEach(dataType));
+}
 
 /** @param {Transformer} transformer */
 function isParsed({ scripts, template, parses, inbound, outbound }) {
