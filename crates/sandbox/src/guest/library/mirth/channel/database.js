@@ -1,5 +1,6 @@
 // `DatabaseConnectionFactory`. Each query that the import could read has become a look-up.
 
+import { asItems } from "../java/collections.js";
 import { toJava } from "../java/values.js";
 import { unsupported } from "../unsupported.js";
 import { call, lookUp } from "./call.js";
@@ -109,12 +110,12 @@ export class ResultSet {
 export class DatabaseConnection {
   /**
    * @param {unknown} sql
-   * @param {Iterable<unknown>} [parameters]
+   * @param {unknown} [parameters]
    */
   executeCachedQuery(sql, parameters = []) {
     const name = call.channel.queries?.[String(sql)];
     if (!name) throw unsupported(new Error("this query is not among the `queries` in channel.js"));
-    const values = Array.from(parameters, (value, at) => [`p${at + 1}`, value === null ? null : String(value)]);
+    const values = asItems(parameters).map((value, at) => [`p${at + 1}`, value === null ? null : String(value)]);
     return new ResultSet(lookUp(name, Object.fromEntries(values)));
   }
 

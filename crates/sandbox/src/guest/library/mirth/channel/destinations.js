@@ -1,6 +1,6 @@
 // Makes the output of each kind of destination, and the response that later scripts see for it.
 
-import { ArrayList } from "../java/collections.js";
+import { ArrayList, asItems } from "../java/collections.js";
 import { Long } from "../java/numbers.js";
 import { encode, fromBase64 } from "./bytes.js";
 import { call, context, send } from "./call.js";
@@ -113,7 +113,7 @@ function passedOn({ mapVariables = [] }, { responseMap, connectorMap, channelMap
   for (const [key, own] of Object.entries({ sourceChannelId: call.channel.id, sourceMessageId: messageId })) {
     const earlier = sourceMap.get(key);
     entries.push([key, own]);
-    if (earlier) entries.push([`${key}s`, new ArrayList([...(sourceMap.get(`${key}s`) ?? [earlier]), own])]);
+    if (earlier) entries.push([`${key}s`, new ArrayList([...asItems(sourceMap.get(`${key}s`) ?? [earlier]), own])]);
   }
   for (const key of mapVariables) {
     const value = maps.find((map) => map.containsKey(key))?.get(key) ?? null;

@@ -1,6 +1,6 @@
 // The maps that belong to one message, and how they are handed from one call to another.
 
-import { HashMap } from "../java/collections.js";
+import { ENTRIES, HashMap } from "../java/collections.js";
 import { fromStored, toStored } from "../java/values.js";
 import { call } from "./call.js";
 import { MessageHeaders, MessageParameters } from "./http.js";
@@ -81,8 +81,8 @@ export class ConnectorMap extends HashMap {
  * @returns {[string, any][]}
  */
 export function entriesOf(map) {
-  if (typeof map.keySet !== "function") return Object.entries(map);
-  return Array.from(map.keySet(), (key) => [String(key), map.get(key)]);
+  if (!(map instanceof HashMap)) return Object.entries(map);
+  return map[ENTRIES]().map((entry) => [String(entry.getKey()), entry.getValue()]);
 }
 
 /** @typedef {[key: string, value: any, kind?: "response" | "headers" | "parameters"][]} SavedMap */

@@ -74,7 +74,7 @@ export function unpack(message) {
   if (!(message instanceof RawMessage)) return { text: String(message), sourceMap };
   for (const [key, value] of entriesOf(message.getSourceMap())) sourceMap.put(key, value);
   const ids = message.getDestinationMetaDataIds();
-  const destinations = ids ? Array.from(ids, Number) : undefined;
+  const destinations = ids ? asItems(ids).map(Number) : undefined;
   return { text: String(message.getRawData()), sourceMap, destinations };
 }
 
