@@ -33,7 +33,7 @@ run: build
 # It needs those folders, so that renaming one cannot leave its tests out unnoticed.
 test: $(ON_BOTH_DATABASES:%=tests/it/%)
 	@scripts/install-missing test
-	@$(MAKE) --no-print-directory .venv/installed
+	@$(MAKE) --no-print-directory .venv/installed node_modules/.package-lock.json
 	cargo test --locked -- $(TEST)
 	$(if $(TEST),,PATHWAYS_TEST_STORE=postgres cargo test --locked --test it -- $(ON_BOTH_DATABASES:%=%::))
 

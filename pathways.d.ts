@@ -437,3 +437,133 @@ declare class TextDecoder {
 
 declare function atob(text: string): string;
 declare function btoa(text: string): string;
+
+/** Turns HL7 v2 into FHIR R4, by HL7's v2-to-FHIR implementation guide. */
+declare module "pathways:fhir" {
+  /** An R4 transaction that can be sent any number of times. Return it from the transform. */
+  export function toFhir(message: Hl7Message, options?: FhirOptions): FhirBundle;
+
+  export interface FhirOptions {
+    /** The zone of the times that have no offset, such as `America/Chicago`. Without it they fail. */
+    timeZone?: string;
+    /** The assigning authority of the identifiers that name none. Default: MSH-4. */
+    authority?: string;
+    /** The system of each assigning authority, or its system for each kind, such as `patient`. */
+    systems?: Record<string, string | Record<string, string>>;
+    /** The URI of each coding system, by its name in messages. */
+    codeSystems?: Record<string, string>;
+    /** What every other system starts with. Default: `urn:pathways:`. */
+    systemBase?: string;
+    /** The system of the identifier that finds a patient. Default: that of the record number. */
+    patientSystem?: string;
+    /** By type, whether the server's resource is replaced, or only made if it is missing. */
+    update?: Record<string, boolean>;
+    /** For how long the channel's state keeps what earlier messages said. Default: `30d`. */
+    remember?: string | false;
+    /** Whether the bundle says who sent and entered what, in Provenance resources. Default: true. */
+    provenance?: boolean;
+    /** Whether it has a MessageHeader, which few servers want in a transaction. Default: false. */
+    messageHeader?: boolean;
+    /** Whether the report is written to the message's log. Default: true. */
+    log?: boolean;
+    /** By field, such as `PID-8`, or by segment, such as `ZPI`. `null` leaves it out. */
+    mappings?: {
+      [field: `${string}-${number}`]: FieldMapping | null;
+      [segment: string]: FieldMapping | SegmentMapping | null;
+    };
+  }
+
+  export interface FhirResource {
+    resourceType: string;
+    [element: string]: any;
+  }
+
+  export interface FhirBundle extends FhirResource {
+    resourceType: "Bundle";
+    type: "transaction";
+    entry: {
+      fullUrl: string;
+      resource: FhirResource;
+      request: { method: "PUT" | "POST" | "PATCH"; url: string; ifNoneExist?: string };
+    }[];
+    /** It is no part of the JSON that is sent. */
+    readonly report: FhirReport;
+  }
+
+  /** Every populated field of the message is in one of these lists, or in parts in two. */
+  export interface FhirReport {
+    /** Such as `{ path: "PID-5", elements: ["Patient.name"] }`. */
+    mapped: { path: string; elements: string[] }[];
+    /** The fields that held `""`. */
+    cleared: { path: string; elements: string[] }[];
+    /** What went nowhere, such as `PID-3[2].6`. It has a reason if its value could not be used. */
+    unmapped: { path: string; reason?: string }[];
+    notes: string[];
+  }
+
+  /** One repetition of a field, or a component. What is read of it counts as mapped. */
+  export interface FhirSource {
+    /** A component's text, by default the first's. An empty one and `""` give `undefined`. */
+    get(component?: number): string | undefined;
+    /** All of it as one text. */
+    text(): string | undefined;
+    /** A component that has subcomponents. */
+    part(component: number): FhirSource | undefined;
+  }
+
+  /** Makes an element's value, or gives `undefined`. Pass `conversion` on to any of `types`. */
+  export type FhirType<Result = any> = (value: FhirSource, conversion: any) => Result | undefined;
+
+  export interface FieldMapping {
+    /** An element of the latest resource of its type. `Patient.name[]` takes every repetition. */
+    to: string;
+    /** Default: `types.string`. */
+    as?: FhirType;
+  }
+
+  export type SegmentMapping = (
+    segment: {
+      readonly name: string;
+      get(field: number, component?: number): string | undefined;
+      /** The field's first repetition, converted. */
+      first<Result>(field: number, as: FhirType<Result>): Result | undefined;
+      /** All of its repetitions, or `undefined` if there are none. */
+      all<Result>(field: number, as: FhirType<Result>): Result[] | undefined;
+    },
+    bundle: {
+      /** The latest resource of a type, which may be changed. */
+      current(type: string): FhirResource | undefined;
+      reference(type: string): { reference: string } | undefined;
+      /** The server finds it by its first identifier, or else by one made of the segment's text. */
+      add(resource: FhirResource): { reference: string };
+    },
+  ) => void;
+
+  /** The conversions that the built-in mappings use, by the FHIR type that each gives. */
+  export const types: Record<
+    | "string"
+    | "boolean"
+    | "decimal"
+    | "integer"
+    | "date"
+    | "dateTime"
+    | "period"
+    | "quantity"
+    | "coding"
+    | "codeableConcept"
+    | "humanName"
+    | "address"
+    | "contactPoint"
+    | "practitioner"
+    | "organization"
+    | "location",
+    FhirType
+  > & {
+    /** For a CX. `kind`, such as `patient`, is part of the system. */
+    identifier(kind: string): FhirType;
+    /** For an EI. */
+    entityIdentifier(kind: string): FhirType;
+    /** Such as `extension(url, "valueString", types.string)`. */
+    extension(url: string, key: string, as: FhirType): FhirType;
+  };
+}

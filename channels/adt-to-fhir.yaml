@@ -7,13 +7,12 @@ source:
   listen: 127.0.0.1:2577
 transform: transforms/adt-to-fhir.ts
 vars:
-  # A number is unique only within its assigning authority, so each authority has its own system:
-  # the one listed here, else its OID or URI, else the default system with its name added.
-  # mrnSystems: { NORTH: https://north.example.org/mrn }
-  # visitSystems: { NORTH: https://north.example.org/visit }
-  mrnSystem: https://example.org/fhir/mrn
-  visitSystem: https://example.org/fhir/visit
   timeZone: America/Chicago # of the times that carry no offset
+  # A number is unique only within its assigning authority, so each authority has its own systems:
+  # those listed here, else its OID or URI, else `systemBase` with its name added.
+  systemBase: https://example.org/fhir/
+  # systems:
+  #   NORTH: { patient: https://north.example.org/mrn, visit: https://north.example.org/visit }
 destinations:
   - name: fhir
     type: http
@@ -25,4 +24,4 @@ destinations:
     #     clientId: pathways
     #     key: secrets/fhir.pem
     #     keyId: key-1
-    #     scope: [system/Patient.cus, system/Encounter.cus]
+    #     scope: ["system/*.crus"]

@@ -30,6 +30,8 @@ rows! {
     LOOPING: "looping", "deliveries/s, 1 connection, beside ten looping scripts", "× alone";
     TABLE: "table", "deliveries/s, each reading a table of 100,000 rows", "× default";
     LOOKUP: "lookup", "deliveries/s, each with a 20 ms HTTP look-up", "× one at a time";
+    FHIR_ADT: "fhir-adt", "toFhir of a 1 KB admission", "ms";
+    FHIR_ORU: "fhir-oru", "toFhir of 50 results", "ms";
     MEMORY_IDLE: "memory-idle", "RSS, idle", "MB";
     MEMORY_LOAD: "memory-load", "peak RSS, under load", "MB";
     MEMORY_BACKLOG: "memory-backlog", "peak RSS, 1,000,000 queued", "MB";

@@ -21,7 +21,7 @@ const HOOKS: &str = "src/guest/hooks.h";
 const STACK_SIZE: usize = (6 << 20) + (128 << 10);
 
 /// Where QuickJS calls the functions of `hooks.h`: text that it has once, and what replaces that.
-const PATCHES: [(&str, &str); 17] = [
+const PATCHES: [(&str, &str); 19] = [
     (
         "#include \"dtoa.h\"\n",
         "#include \"dtoa.h\"\n#include \"hooks.h\"\n",
@@ -36,6 +36,21 @@ const PATCHES: [(&str, &str); 17] = [
         "if (!isfinite(JS_VALUE_GET_FLOAT64(val))) {",
         "if (is_exact(val)) val = exact_text(ctx, val);
         else if (!isfinite(JS_VALUE_GET_FLOAT64(val))) {",
+    ),
+    (
+        "static JSValue js_json_check(",
+        concat!(
+            include_str!("src/guest/plain_json.c"),
+            "static JSValue js_json_check("
+        ),
+    ),
+    (
+        "    jsc->replacer_func = JS_UNDEFINED;\n    jsc->stack",
+        "if (JS_IsUndefined(replacer) && JS_IsUndefined(space0)) {
+            ret = plain_json(ctx, obj);
+            if (!JS_IsUndefined(ret)) return ret;
+        }
+        jsc->replacer_func = JS_UNDEFINED; jsc->stack",
     ),
     // Every conversion to a string
     (

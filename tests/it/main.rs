@@ -8,6 +8,7 @@ mod console;
 mod database;
 mod engine;
 mod faults;
+mod fhir;
 mod formats;
 mod generated;
 mod harness;

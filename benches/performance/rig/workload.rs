@@ -33,6 +33,22 @@ pub fn admission(id: &str, n: usize) -> String {
     )
 }
 
+/// An ORU^R01 with 50 results for patient number `n`.
+pub fn results(id: &str, n: usize) -> String {
+    let result = |k| {
+        format!(
+            "OBX|{k}|NM|20{k}-7^Analyte {k}^LN||{k}.50|mg/dL^^UCUM|1.0-99.0|N|||F|||202601010700\r"
+        )
+    };
+    format!(
+        "MSH|^~\\&|LAB|GENERAL|ENGINE|GENERAL|20260101120000||ORU^R01^ORU_R01|{id}|P|2.5.1\r\
+         PID|1||{n:08}^^^GENERAL^MR||Testperson^Alex^Q||19700101|F\r\
+         ORC|RE|P{n}^HIS|F{n}^LAB\r\
+         OBR|1|P{n}^HIS|F{n}^LAB|24323-8^Metabolic panel^LN|||202601010700|||||||||1234^Example^Pat||||||202601011130|||F\r{}",
+        String::from_iter((1..=50).map(result))
+    )
+}
+
 /// A segment that holds a document of so many bytes in base64.
 pub fn attachment(bytes: usize) -> String {
     let document = "UGF0aHdheXMh".repeat(bytes.div_ceil(12));

@@ -19,6 +19,10 @@ use crate::pipeline::{Finished, Progress, ReadState};
 use pathways_model::Fault;
 use pathways_model::record::{DestinationReply, Effects, Json, Known, Lookup, Scope, StateKey};
 
+/// How the keys of state start that a library such as `pathways:fhir` uses. The author of a fixture
+/// does not know them, so there they start as not set.
+const LIBRARY_KEY: &str = "pathways:";
+
 /// For the messages of one file, each of which sees what those before it wrote.
 pub struct Outside {
     channel: Arc<Channel>,
@@ -204,6 +208,9 @@ impl ReadState for Outside {
             return Ok(None);
         }
         let Some(real) = &self.real else {
+            if key.key.0.starts_with(LIBRARY_KEY) {
+                return Ok(None);
+            }
             let question = NoAnswer::for_state(key);
             let fault = Fault::host_trouble(question.to_string());
             *self.unanswered.lock() = Some(question);

@@ -29,14 +29,14 @@ fn run_example(messages: &[String]) -> (Project, Engine, HttpReceiver) {
 }
 
 #[test]
-fn discharge_becomes_conditional_updates_of_patient_and_encounter() {
+fn update_becomes_conditional_updates_of_patient_and_encounter() {
     let pid = "PID|1||X^^^^SS~A,7^^^NORTH^MR||Sample^Pat^Lee||197001020300|F|||1 Main St^\"\"^Town";
     let pv1 = format!(
         "PV1|1|I{}V9{}202501020304|20250705",
         "|".repeat(17),
         "|".repeat(25)
     );
-    let (_project, _engine, server) = run_example(&[hl7("ADT^A03", "ID1", &[pid, &pv1])]);
+    let (_project, _engine, server) = run_example(&[hl7("ADT^A08", "ID1", &[pid, &pv1])]);
 
     let request = &server.wait_for(1)[0];
     assert_eq!((&*request.method, &*request.target), ("POST", "/fhir"));
@@ -47,30 +47,33 @@ fn discharge_becomes_conditional_updates_of_patient_and_encounter() {
     let bundle = request.json();
     assert_eq!(bundle["type"], "transaction");
     let (patient, encounter) = (&bundle["entry"][0], &bundle["entry"][1]);
-    let search = "Patient?identifier=https%3A%2F%2Fexample.org%2Ffhir%2Fmrn%2FNORTH%7CA%5C%2C7";
+    let search = "Patient?identifier=https%3A%2F%2Fexample.org%2Ffhir%2FNORTH%2Fpatient%7CA%5C%2C7";
     assert_eq!(
         patient["request"],
         json!({ "method": "PUT", "url": search })
     );
     let expected = json!({
-        "resourceType": "Patient",
-        "identifier": [{ "system": "https://example.org/fhir/mrn/NORTH", "value": "A,7" }],
         "name": [{ "family": "Sample", "given": ["Pat", "Lee"] }],
         "gender": "female",
         "birthDate": "1970-01-02",
         "address": [{ "line": ["1 Main St"], "city": "Town" }],
     });
-    assert_eq!(patient["resource"], expected);
+    assert_has(&patient["resource"], &expected);
     assert_holds(&encounter["request"]["url"], "visit%7CV9");
     let expected = json!({
-        "resourceType": "Encounter",
-        "identifier": [{ "system": "https://example.org/fhir/visit", "value": "V9" }],
         "status": "finished",
         "class": { "system": "http://terminology.hl7.org/CodeSystem/v3-ActCode", "code": "IMP" },
         "subject": { "reference": patient["fullUrl"] },
         "period": { "start": "2025-01-02T03:04:00-06:00", "end": "2025-07-05" },
     });
-    assert_eq!(encounter["resource"], expected);
+    assert_has(&encounter["resource"], &expected);
+}
+
+#[track_caller]
+fn assert_has(resource: &Value, elements: &Value) {
+    for (name, value) in elements.as_object().unwrap() {
+        assert_eq!(&resource[name], value, "{name}");
+    }
 }
 
 #[test]
@@ -78,15 +81,9 @@ fn message_that_names_no_single_patient_is_not_sent() {
     let (project, _engine, server) = run_example(&[
         hl7("ORU^R01", "ID1", &["PID|1||P1"]),
         hl7("ADT^A08", "ID2", &["PID|1||\"\""]),
-        hl7("ADT^A40", "ID3", &["PID|1||P1", "MRG|P2"]),
+        hl7("ADT^A40", "ID3", &["PID|1||P1", "MRG|"]),
         adt("ID4"),
     ]);
     project.wait_for_states(&["filtered", "failed", "failed", "delivered"]);
-    assert_eq!(
-        server.requests()[0].json()["entry"]
-            .as_array()
-            .unwrap()
-            .len(),
-        1
-    );
+    assert_eq!(server.requests().len(), 1);
 }

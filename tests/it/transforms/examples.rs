@@ -6,9 +6,8 @@ use super::trial::*;
 use crate::harness::*;
 
 const VARS: &str = "vars:
-  mrnSystem: https://example.org/mrn
-  mrnSystems: { WEST: https://west.example.org/mrn }
-  visitSystem: https://example.org/visit
+  systemBase: https://example.org/
+  systems: { WEST: https://west.example.org/mrn }
   timeZone: America/Chicago";
 
 /// What an example makes of an admission with each list of segments.
@@ -28,19 +27,27 @@ fn fhir_example_takes_the_record_number_under_its_authoritys_system() {
     let cases = [
         (
             "000112222^^^SSA^SS~P1^^^NORTH^MR",
-            "https://example.org/mrn/NORTH",
+            "https://example.org/NORTH/patient",
         ),
-        ("P1^^^SOUTH^MR", "https://example.org/mrn/SOUTH"),
+        ("P1^^^SOUTH^MR", "https://example.org/SOUTH/patient"),
         ("P1^^^WEST^MR", "https://west.example.org/mrn"),
         ("P1^^^EAST&1.2.3&ISO^MR", "urn:oid:1.2.3"),
-        ("^^^NORTH^MR~000112222^^^^SS~P1", "https://example.org/mrn"),
+        (
+            "^^^NORTH^MR~000112222^^^^SS~P1",
+            "https://example.org/NORTH/patient",
+        ),
     ];
     let pids = cases.map(|(ids, _)| format!("PID|1||{ids}"));
     let messages = Vec::from_iter(pids.iter().map(|pid| [pid.as_str()]));
     let messages = Vec::from_iter(messages.iter().map(|segments| &segments[..]));
     for ((ids, system), trial) in cases.iter().zip(through("adt-to-fhir.ts", &messages)) {
-        let expected = json!([{ "system": system, "value": "P1" }]);
-        assert_eq!(resource(&trial, 0)["identifier"], expected, "{ids}");
+        let encoded = system.replace(':', "%3A").replace('/', "%2F");
+        let search = format!("Patient?identifier={encoded}%7CP1");
+        assert_eq!(
+            json_of(&trial)["entry"][0]["request"]["url"],
+            search,
+            "{ids}"
+        );
     }
 }
 
@@ -49,7 +56,7 @@ fn fhir_example_guesses_no_record_number() {
     let messages = [&["PID|1||000112222^^^SSA^SS"][..], &["PID|1||A1~B2"]];
     for trial in through("adt-to-fhir.ts", &messages) {
         let reason = trial["errors"][0]["hint"].to_string();
-        assert!(reason.contains("PID-3 holds"), "{trial}");
+        assert!(reason.contains("PID-3: "), "{trial}");
     }
 }
 
@@ -61,13 +68,15 @@ fn fhir_example_tells_visits_names_and_contacts_apart() {
 
     let [patient, encounter, other] = [0, 1, 2].map(|place| resource(&trials[0], place));
     assert_eq!(patient["name"][0]["use"], "maiden");
-    let contacts = json!([
-        { "system": "email", "value": "pat@example.org", "use": "home" },
-        { "system": "phone", "value": "555 0100", "use": "mobile" },
-    ]);
-    assert_eq!(patient["telecom"], contacts);
+    let contacts =
+        [0, 1].map(|place| ["system", "value", "use"].map(|key| &patient["telecom"][place][key]));
+    let expected = [
+        ["email", "pat@example.org", "home"],
+        ["phone", "555 0100", "mobile"],
+    ];
+    assert_eq!(json!(contacts), json!(expected));
     let system = &encounter["identifier"][0]["system"];
-    assert_eq!(system, "https://example.org/visit/SOUTH");
+    assert_eq!(system, "https://example.org/SOUTH/visit");
     assert_eq!(other["identifier"][0]["value"], "P2");
 }
 

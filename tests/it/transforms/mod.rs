@@ -19,7 +19,7 @@ mod reasons;
 mod requests;
 mod tables;
 mod time;
-mod trial;
+pub mod trial;
 mod typescript;
 mod wasi;
 mod xml;

@@ -149,3 +149,25 @@ fn slip_in_the_options_never_sends_to_everyone() {
     ];
     assert_failures(&adt("ID1"), "thrown", &cases);
 }
+
+#[test]
+fn json_is_the_same_whether_or_not_its_data_is_plain() {
+    let values = [
+        r#"{ a: [1, -0, 1.5, NaN, decimal("1.50"), true, null, {}, []], b: undefined, 'k"\n': "é\\\0€\ud800" }"#,
+        "{ b: 1, 2: 2, 1: 3, 4000000000: 4 }",
+        "[[1, , 3], [undefined], Object.assign([1], { length: 3 }), [() => 1]]",
+        "[Object.assign([1], { length: 2 })]",
+        "{ get a() { return 1; } }",
+        "{ a: { toJSON: () => 1 }, b: new Date(0), c: new String('c'), [Symbol()]: 1 }",
+        "Object.defineProperty({ a: 1 }, 'hidden', { value: 2 })",
+        "((it) => (delete it.a, it))({ a: 1, b: 'x'.repeat(600) + 'y'.repeat(9000) })",
+        "(Object.prototype.toJSON = () => 'mine', [1])",
+    ];
+    // With a replacer, even plain data takes the interpreter's own way.
+    let compared = values.map(|value| {
+        format!("const it = {value}; return String(JSON.stringify(it) === JSON.stringify(it, (_, part) => part));")
+    });
+    for (value, trial) in values.iter().zip(each(&adt("ID1"), &compared)) {
+        assert_eq!(sent_to("lab", &trial), ["true"], "{value}");
+    }
+}

@@ -89,8 +89,13 @@ fn is_field_path(text: &str) -> bool {
     path.is_ok_and(|path| !path.is_segment())
 }
 
+/// A library may put the path of a field before its wording.
 fn from_prelude(thrown: &Thrown<'_>) -> Option<String> {
-    let made = format!("Error(\"{}\")", thrown.message);
+    let wording = match thrown.message.split_once(": ") {
+        Some((path, wording)) if is_field_path(path) => wording,
+        _ => thrown.message,
+    };
+    let made = format!("Error(\"{wording}\")");
     let mut sources = prelude::sources().chain(library::sources());
     let is_ours = sources.any(|source| source.contains(&made));
     is_ours.then(|| thrown.message.to_owned())

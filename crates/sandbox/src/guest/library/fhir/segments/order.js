@@ -1,0 +1,248 @@
+// ORC: an order's identity, status and requester. It is a ServiceRequest or a MedicationRequest.
+
+import { Memory } from "../memory.js";
+import { rules, set } from "../rules.js";
+import { ORDER_STATUSES, STATUS_OF_CONTROL } from "../tables/orders.js";
+import { codeFrom, keptAsSent, lookUp } from "../types/codes.js";
+import { address, contactPoint } from "../types/contacts.js";
+import {
+  codedDevice,
+  codedOrganization,
+  describe,
+  mentionRole,
+  organization,
+  practitioner,
+} from "../types/parties.js";
+import { listOf } from "../types/primitives.js";
+import { dateTime, instant } from "../types/time.js";
+import { timeAppointment } from "./appointment.js";
+import { recallVisit } from "./encounter.js";
+import { startImmunization } from "./immunization.js";
+import { addDosageTiming, describeMedicationRequest, medicationStatus } from "./medication.js";
+import { numbersOf } from "./order-numbers.js";
+import { addProvenance, agent } from "./provenance.js";
+import { startReport } from "./report.js";
+import { addTiming, describeServiceRequest } from "./service-request.js";
+import { addSpecimenOf } from "./specimen.js";
+
+/** @import { Conversion } from "../conversion.js" */
+/** @import { Element } from "../rules.js" */
+/** @import { Identifier } from "../transaction.js" */
+/** @import { Segment } from "../v2/segment.js" */
+/** @import { Order } from "./order-groups.js" */
+
+const OF_AN_ORDER = [
+  "ServiceRequest",
+  "MedicationRequest",
+  "MedicationDispense",
+  "DiagnosticReport",
+  "Immunization",
+  "Observation",
+];
+/** @type {import("../memory.js").Description} */
+const DESCRIPTION = {
+  fields: { ORC: [1, 5, 9, 10, 11, 16, 19], OBR: [] },
+  lists: ["RXO", "RXE", "RXR", "RXC", "TQ1", "NTE", "DG1", "OBX", "SPM"],
+};
+const orderStatus = codeFrom(ORDER_STATUSES, "unknown");
+
+const ENTRY = {
+  agents: [10, 11, 17, 18, 19],
+  rules: rules("Provenance", [
+    [9, "recorded", instant],
+    [10, "agent[]", agent("enterer", practitioner)],
+    [11, "agent[]", agent("verifier", practitioner)],
+    [17, "agent[]", agent("enterer", codedOrganization)],
+    [18, "agent[]", agent("enterer", codedDevice)],
+    [19, "agent[]", agent("performer", practitioner)],
+  ]),
+};
+
+/**
+ * @param {Order} order
+ * @param {Conversion} conversion
+ */
+export function startOrder(order, conversion) {
+  conversion.close(OF_AN_ORDER);
+  if (!conversion.type.isSpecimenFirst) conversion.close(["Specimen"]);
+  if (conversion.isVisitRecalled) conversion.close(["Encounter"]);
+  conversion.order = order;
+  const { isResult, code } = conversion.type;
+  if (code === "VXU") return startImmunization(order, conversion);
+
+  const hasReport = isResult || (order.OBR && (code === "DFT" || code === "REF"));
+  if (order.ORC || !hasReport || namesRequester(order.OBR)) addRequest(order, conversion);
+  if (!order.OBR) return;
+  const earlierSpecimens = hasReport ? startReport(order, order.OBR, conversion) : [];
+  addSpecimenOf(order, order.OBR, conversion);
+  if (!conversion.urls.Specimen && earlierSpecimens.length === 1)
+    conversion.map(earlierSpecimens[0]);
+}
+
+/** @param {Segment | undefined} obr */
+function namesRequester(obr) {
+  return obr?.peek(16) ?? obr?.peek(16, 2);
+}
+
+/**
+ * @param {Order} order
+ * @param {Conversion} conversion
+ */
+function addRequest(order, conversion) {
+  const { ORC: orc, OBR: obr } = order;
+  // An order message may carry prior results, whose orders it does not change.
+  const isInstruction = conversion.type.isOrder && orc !== undefined && orc.peek(1) !== "PR";
+  const mayUpdate = conversion.updates("ServiceRequest", isInstruction);
+  // A filler's number is often that of an accession, which would find several orders.
+  const isUnique = !order.isNumberShared && (mayUpdate || orc?.peek(2) || obr?.peek(2));
+  const own = isUnique ? numbersOf(order, "", conversion)[0] : undefined;
+  const memory = mayUpdate && own ? new Memory(conversion, "Order", own) : undefined;
+  const earlier = memory ? recall(order, memory) : [];
+  const request = withStatus(order, memory?.kept?.status, conversion);
+  const type = request.resourceType;
+
+  const isWhole =
+    (order.OBR || order.RXO || order.RXE) && (conversion.urls.Patient || !memory?.kept);
+  const isUpdate = mayUpdate && Boolean(isWhole || orc?.peek(1) === "NW");
+  if (own && mayUpdate && !isUpdate && request.status !== "unknown") {
+    conversion.transaction.patch(type, own, { status: request.status });
+    if (memory?.kept) memory.keep({ ...memory.kept, status: request.status });
+    return;
+  }
+
+  const visit = memory && recallVisit(memory);
+  request.subject = conversion.subject();
+  request.encounter = conversion.reference("Encounter");
+  request.requester = requesterOf(order, `${type}.requester`, conversion);
+  request.authoredOn = authoredOn(order, type, conversion) ?? memory?.kept?.authoredOn;
+  conversion.open(request);
+  const reference = own
+    ? conversion.save(request, own, isUpdate)
+    : saveShared(order, request, isUpdate, conversion);
+  if (type === "MedicationRequest") describeMedicationRequest(order, request, conversion);
+  else describeServiceRequest(order, request, conversion);
+  if (orc) addProvenance(orc, ENTRY, reference, conversion);
+  for (const segment of earlier) conversion.map(segment);
+  memory?.keep({ authoredOn: request.authoredOn, status: request.status, visit });
+}
+
+/**
+ * The start of an order's resource.
+ * @param {Order} order
+ * @param {string | undefined} before its status until this message
+ * @param {Conversion} conversion
+ */
+function withStatus(order, before, conversion) {
+  const isMedicine = order.RXO || order.RXE || order.RXD || conversion.type.code === "RDE";
+  const resourceType = isMedicine ? "MedicationRequest" : "ServiceRequest";
+  const identifier = listOf(...numbersOf(order, `${resourceType}.identifier`, conversion));
+  /** @type {Element} */
+  const request = { resourceType, identifier, status: "unknown", intent: "order" };
+  set(request, "status", statusOf(order, resourceType, conversion));
+  if (request.status === "unknown" && before && !order.ORC?.peek(5)) request.status = before;
+  if (isMedicine) request.status = medicationStatus(request.status, order);
+  return request;
+}
+
+/**
+ * Completes an order with what earlier messages said of it, and gives the segments that it lacked.
+ * @param {Order} order
+ * @param {Memory} memory
+ */
+function recall(order, memory) {
+  const isOwn = (/** @type {Segment} */ { name, parent }) =>
+    name !== "NTE" || (parent?.name !== "OBX" && parent?.name !== "SPM");
+  const hasMedicine = order.RXO ?? order.RXE;
+  // Parts of an earlier prescription must not be mixed into a new one.
+  const description = hasMedicine
+    ? { fields: { ORC: DESCRIPTION.fields.ORC }, lists: [] }
+    : DESCRIPTION;
+  const group = order.segments.filter(isOwn);
+  const earlier = memory.complete(group, description);
+  if (hasMedicine)
+    memory.segments = group.filter(
+      ({ name }) => name === "ORC" || DESCRIPTION.lists.includes(name),
+    );
+  for (const segment of earlier) {
+    const { name } = segment;
+    if (name === "ORC" || name === "OBR" || name === "RXO" || name === "RXE") order[name] = segment;
+  }
+  order.segments.push(...earlier);
+  return earlier;
+}
+
+/**
+ * A number that several orders may share would find them all, so it only groups them.
+ * @param {Order} order
+ * @param {Element} request
+ * @param {boolean} isUpdate
+ * @param {Conversion} conversion
+ */
+function saveShared(order, request, isUpdate, conversion) {
+  /** @type {Identifier[]} */
+  const [shared, ...others] = request.identifier ?? [];
+  request[request.resourceType === "ServiceRequest" ? "requisition" : "groupIdentifier"] = shared;
+  request.identifier = listOf(...others);
+  const number = shared ? `${shared.system}|${shared.value}` : conversion.messageKey();
+  const item = order.OBR?.peek(4) ?? order.RXO?.peek(1) ?? order.RXE?.peek(2);
+  return conversion.saveBy(request, [number, item], isUpdate);
+}
+
+/**
+ * @param {Order} order
+ * @param {string} type
+ * @param {Conversion} conversion
+ */
+function statusOf({ ORC }, type, conversion) {
+  const control = ORC?.field(1, `${type}.status`);
+  const commanded = control && lookUp(control, STATUS_OF_CONTROL);
+  // A cancellation often comes with the status that the order had until then.
+  const isStop = commanded === "revoked" || commanded === "on-hold";
+  if (commanded && (isStop || !ORC?.peek(5))) return control.get() && commanded;
+  const stated = orderStatus(ORC?.field(5, `${type}.status`), conversion);
+  return stated ?? (control && keptAsSent(control, conversion, "unknown"));
+}
+
+/**
+ * @param {Order} order
+ * @param {string} type
+ * @param {Conversion} conversion
+ */
+function authoredOn({ ORC }, type, conversion) {
+  return ORC?.peek(1) === "NW"
+    ? dateTime(ORC.field(9, `${type}.authoredOn`), conversion)
+    : undefined;
+}
+
+/**
+ * @param {Order} order
+ * @param {string} element
+ * @param {Conversion} conversion
+ */
+function requesterOf({ ORC, OBR }, element, conversion) {
+  const named = ORC?.field(12, element);
+  const repeated = OBR?.field(16, element);
+  const person = practitioner(named, conversion) ?? practitioner(repeated, conversion);
+  if (named && repeated?.raw === named.raw) repeated.readAs(named);
+  if (!ORC) return person;
+
+  describe(person, "address", ORC.all(24, "Practitioner.address"), address, conversion);
+  const facility = organization(ORC.field(21, element), conversion);
+  if (!facility) return person;
+  describe(facility, "address", ORC.all(22, "Organization.address"), address, conversion);
+  describe(facility, "telecom", ORC.all(23, "Organization.telecom"), contactPoint(), conversion);
+  if (!person) return facility;
+  const role = { resourceType: "PractitionerRole", practitioner: person, organization: facility };
+  return mentionRole(role, conversion);
+}
+
+/**
+ * @param {Segment} tq1
+ * @param {Conversion} conversion
+ */
+export function mapTQ1(tq1, conversion) {
+  const { ServiceRequest, MedicationRequest } = conversion.current;
+  if (tq1.parent?.name === "SCH") return timeAppointment(tq1, conversion);
+  if (MedicationRequest) return addDosageTiming(tq1, MedicationRequest, conversion);
+  if (ServiceRequest) addTiming(tq1, ServiceRequest, conversion);
+}
