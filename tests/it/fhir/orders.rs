@@ -34,6 +34,40 @@ fn orders_that_share_a_number_stay_apart() {
 }
 
 #[test]
+fn orders_that_share_a_number_are_cancelled_one_by_one_or_together() {
+    let mut messages = vec![
+        message(
+            "ORM^O01",
+            &[PID, "ORC|NW|O1", "OBR|1|||CBC", "ORC|NW|O1", "OBR|2|||BMP"],
+        ),
+        message("ORM^O01", &[PID, "ORC|CA|O1", "OBR|1|||BMP"]),
+    ];
+    let statuses = |messages: &[String]| {
+        let requests = loaded(messages).all("ServiceRequest");
+        Value::from_iter(requests.iter().map(|it| it["status"].clone()))
+    };
+    assert_eq!(statuses(&messages), json!(["active", "revoked"]));
+    messages.push(message("ORM^O01", &[PID, "ORC|CA|O1"]));
+    assert_eq!(statuses(&messages), json!(["revoked", "revoked"]));
+}
+
+#[test]
+fn number_that_is_used_again_brings_nothing_from_the_other_patient() {
+    let messages = [
+        message(
+            "ORM^O01",
+            &[PID, "ORC|NW|O1", "OBR|1|||CBC", "NTE|1||Private"],
+        ),
+        message("ORM^O01", &["PID|1||P2", "ORC|NW|O1", "OBR|1|||BMP"]),
+    ];
+    assert!(
+        !bundles(IN_CHICAGO, &messages)[1]
+            .to_string()
+            .contains("Private")
+    );
+}
+
+#[test]
 fn prescription_has_its_dose_and_can_be_stopped() {
     let rxe = "RXE||197361^Amlodipine^RXNORM|5||mg^^UCUM";
     let store = loaded(&[

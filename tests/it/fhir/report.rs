@@ -23,7 +23,10 @@ fn result_names_each_field_repetition_and_component_that_went_nowhere() {
     let report = json_of(&tried_with(&body, &[update()])[0]);
 
     let nowhere = [
-        "MSH-5", "MSH-6", "MSH-11", "MSH-12",
+        "MSH-5",
+        "MSH-6",
+        "MSH-11",
+        "MSH-12",
         "PID-1",
         "PID-3[2].6",
         "PID-7",

@@ -21,8 +21,9 @@ export function toFhir(message, given = {}) {
   const options = new Options(given);
   const { segments, unnamed } = segmentsOf(message, new Encoding(message));
   const conversion = new Conversion(segments, typeOf(segments), options);
-  if (unnamed > 0)
+  if (unnamed > 0) {
     conversion.notes.push(`${unnamed} lines have no segment's name, and went nowhere`);
+  }
 
   /** @type {any} */
   const bundle = conversion.open({ resourceType: "Bundle", type: "transaction" });

@@ -74,8 +74,9 @@ export function mapSCH(sch, conversion) {
   const appointment = conversion.open({ resourceType: "Appointment" });
   // The filler sends these messages, so its number is the one that all of them have.
   const identifier = conversion.apply(sch, IDENTIFIERS, appointment).identifier?.at(-1);
-  if (!identifier)
+  if (!identifier) {
     throw at("SCH-2", new Error("the appointment has no id, and could not be found again"));
+  }
   const reference = conversion.save(
     appointment,
     identifier,
@@ -83,11 +84,13 @@ export function mapSCH(sch, conversion) {
   );
 
   const memory = new Memory(conversion, "Appointment", identifier);
+  if (conversion.type.event === "S12") memory.kept = undefined;
   const earlier = recall(sch, memory);
   conversion.apply(sch, SCH, appointment);
   set(appointment, "status", statusOf(sch, conversion));
-  if (["cancelled", "noshow"].includes(appointment.status))
+  if (["cancelled", "noshow"].includes(appointment.status)) {
     conversion.apply(sch, CANCELLATION, appointment);
+  }
   const timing = sch.field(11, "Appointment.start, Appointment.end");
   setTimes(appointment, timing?.part(4), timing?.part(5), conversion);
   addProvenance(sch, ENTRY, reference, conversion);
@@ -182,8 +185,9 @@ function finish(sch, appointment, conversion) {
   if (appointment.start && appointment.start === first?.start) appointment.end ??= first.end;
 
   if (appointment.start || !UNTIMED.includes(appointment.status)) {
-    for (const name of ["start", "end"])
+    for (const name of ["start", "end"]) {
       if (!appointment[name]) set(appointment, name, absentPrimitive());
+    }
   }
   const patient = conversion.reference("Patient");
   appointment.participant ??= [];

@@ -15,7 +15,7 @@ import { entityId, fillerNumber, placerNumber, plainId } from "../types/identifi
 import { practitioner } from "../types/parties.js";
 import { lines, listOf, text } from "../types/primitives.js";
 import { dateTime, instant } from "../types/time.js";
-import { recallVisit } from "./encounter.js";
+import { recallVisit } from "./known-visit.js";
 
 /** @import { Conversion } from "../conversion.js" */
 /** @import { Element } from "../rules.js" */
@@ -67,8 +67,9 @@ export function mapTXA(txa, conversion) {
   // An update would take away the content, which is too large to remember.
   if (!hasContent && (FOLLOW_UPS.includes(event) || memory.kept?.hasContent)) {
     const { status, docStatus } = document;
-    if (status || docStatus)
+    if (status || docStatus) {
       conversion.transaction.patch("DocumentReference", identifier, { status, docStatus });
+    }
     return;
   }
 
@@ -81,8 +82,9 @@ export function mapTXA(txa, conversion) {
   conversion.apply(txa, TXA, document);
   document.status ??= "current";
   document.subject = conversion.reference("Patient");
-  if (conversion.urls.Encounter)
+  if (conversion.urls.Encounter) {
     (document.context ??= {}).encounter = listOf(conversion.reference("Encounter"));
+  }
   conversion.save(document, identifier, conversion.updates("DocumentReference", true));
   const relation = RELATIONS.get(event) ?? memory.kept?.relation;
   if (relation) relate(txa, document, relation, conversion);
@@ -133,8 +135,9 @@ export function addContent(obx, document) {
   const values = obx.all(5, "DocumentReference.content");
   obx.field(2, "DocumentReference.content")?.get();
   if (convert) {
-    for (const attachment of values.map(convert))
+    for (const attachment of values.map(convert)) {
       append(document, "content", attachment && { attachment });
+    }
     return true;
   }
   // A text comes as an OBX for each line or paragraph, and an empty one is a blank line.

@@ -23,9 +23,11 @@ import { mention, practitioner, resolve } from "../types/parties.js";
 import { number, text, yesOrNo } from "../types/primitives.js";
 import { dateTime, endOf } from "../types/time.js";
 import { NULL, isPopulated } from "../v2/value.js";
+import { keyOf, unknownClass } from "./known-visit.js";
 
 /** @import { Conversion } from "../conversion.js" */
 /** @import { Element } from "../rules.js" */
+/** @import { Identifier } from "../transaction.js" */
 /** @import { Segment } from "../v2/segment.js" */
 /** @import { Value } from "../v2/value.js" */
 
@@ -190,12 +192,28 @@ export function mapPV1(pv1, conversion) {
   encounter.subject = conversion.reference("Patient");
   conversion.apply(pv1, PV1, encounter);
   encounter.class ??= unknownClass();
-  append(encounter, "account", conversion.reference("Account"));
+  const account = addAccount(encounter, memory?.kept?.account, conversion);
   encounter.status = statusOf(pv1, event, memory?.kept?.status);
   addFinancialClass(pv1, conversion);
   for (const segment of earlier) conversion.map(segment);
   // A registration is followed by no event that says when the visit begins.
-  memory?.keep({ status: event === "A04" ? undefined : encounter.status });
+  memory?.keep({ status: event === "A04" ? undefined : encounter.status, account });
+}
+
+/**
+ * @param {Element} encounter
+ * @param {Identifier | undefined} earlier the account that it had until this message
+ * @param {Conversion} conversion
+ * @returns {Identifier | undefined} the account to remember
+ */
+function addAccount(encounter, earlier, conversion) {
+  if (!conversion.current.Account && earlier) {
+    const account = { resourceType: "Account", identifier: [earlier], status: "active" };
+    append(encounter, "account", mention(account, conversion));
+    return earlier;
+  }
+  append(encounter, "account", conversion.reference("Account"));
+  return keyOf(conversion.current.Account);
 }
 
 /**
@@ -220,8 +238,9 @@ function save(pv1, encounter, isUpdate, conversion) {
 
   // An account may span several visits, so it does not stand in for the visit number by itself.
   const facts = [pv1.peek(50), conversion.urls.Account, pv1.peek(44)];
-  if (facts.some(Boolean))
+  if (facts.some(Boolean)) {
     return conversion.saveBy(encounter, facts[0] ? [facts[0]] : facts, isUpdate);
+  }
   conversion.notes.push("PV1-19 has no visit number, so no later message can update the Encounter");
   return conversion.saveBy(encounter, [conversion.messageKey()], isUpdate);
 }
@@ -269,32 +288,4 @@ function addFinancialClass(pv1, conversion) {
 export function mapPV2(pv2, conversion) {
   const { Encounter } = conversion.current;
   if (Encounter) conversion.apply(pv2, PV2, Encounter);
-}
-
-/**
- * Gives a message without PV1 the visit that an earlier message had for the same order, report or
- * document. It holds until the next of those.
- * @param {Memory} memory
- * @returns {import("../transaction.js").Identifier | undefined} the visit to remember
- */
-export function recallVisit({ kept, conversion }) {
-  if (!conversion.current.Encounter && kept?.visit) {
-    const subject = conversion.reference("Patient");
-    const identifier = [kept.visit];
-    const visit = {
-      resourceType: "Encounter",
-      identifier,
-      status: "unknown",
-      class: unknownClass(),
-      subject,
-    };
-    conversion.save(conversion.open(visit), kept.visit, false);
-    conversion.isVisitRecalled = true;
-  }
-  const { system, value } = conversion.current.Encounter?.identifier[0] ?? {};
-  return system && { system, value };
-}
-
-function unknownClass() {
-  return { system: `${V3}NullFlavor`, code: "UNK" };
 }

@@ -56,10 +56,7 @@ function mergePatient(mrg, survivor, conversion) {
     conversion.notes.push("MRG names no record but the one in PID, so none is retired");
     return mrg.discredit("Patient");
   }
-  // An identifier that both records had would find two patients.
-  survivor.identifier = survivor.identifier.filter(
-    (/** @type {Identifier} */ it) => !isSame(it, identifier),
-  );
+  link(survivor, "replaces", identifier, conversion);
   retired.identifier = others.filter(
     (one) => !survivor.identifier.some((/** @type {Identifier} */ other) => isSame(one, other)),
   );
@@ -72,7 +69,6 @@ function mergePatient(mrg, survivor, conversion) {
   conversion.transaction.add(retired, identifier, true);
   restoreLinks(retired, memory);
   link(retired, "replaced-by", surviving, conversion);
-  link(survivor, "replaces", identifier, conversion);
   mrg.credit(1, "Patient.link");
   memory.keep({ links: linksOf(retired) });
 }

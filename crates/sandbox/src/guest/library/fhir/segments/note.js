@@ -67,8 +67,9 @@ export function mapNTE(nte, conversion) {
   const comment = nte.field(3, elementOf(type));
   const text = (comment && lines(comment)) ?? wording(nte.field(9, elementOf(type)));
   if (!text) return;
-  if (type === "DocumentReference")
+  if (type === "DocumentReference") {
     return append(owner, "content", { attachment: textAttachment(text) });
+  }
 
   const note = conversion.apply(nte, ANNOTATIONS.get(type) ?? [], { text });
   if (!WITHOUT_NOTE.includes(type)) return append(owner, "note", note);

@@ -155,9 +155,9 @@ function put(value, type, holder, owner, conversion) {
     segment.element = owner + name;
     const result = choices[at][1](value, conversion);
     if (result === undefined) continue;
-    if (name === "valueAttachment")
+    if (name === "valueAttachment") {
       append(holder, "extension", { url: ATTACHMENT, [name]: result });
-    else holder[name] = result;
+    } else holder[name] = result;
     return true;
   }
   // A document that cannot be read would be megabytes of text that mean nothing.

@@ -1,6 +1,5 @@
-// ORC: an order's identity, status and requester. It is a ServiceRequest or a MedicationRequest.
+// ORC: an order's status and requester. It is a ServiceRequest or a MedicationRequest.
 
-import { Memory } from "../memory.js";
 import { rules, set } from "../rules.js";
 import { ORDER_STATUSES, STATUS_OF_CONTROL } from "../tables/orders.js";
 import { codeFrom, keptAsSent, lookUp } from "../types/codes.js";
@@ -16,8 +15,9 @@ import {
 import { listOf } from "../types/primitives.js";
 import { dateTime, instant } from "../types/time.js";
 import { timeAppointment } from "./appointment.js";
-import { recallVisit } from "./encounter.js";
+import { recallVisit } from "./known-visit.js";
 import { startImmunization } from "./immunization.js";
+import { KnownOrder } from "./known-order.js";
 import { addDosageTiming, describeMedicationRequest, medicationStatus } from "./medication.js";
 import { numbersOf } from "./order-numbers.js";
 import { addProvenance, agent } from "./provenance.js";
@@ -27,7 +27,6 @@ import { addSpecimenOf } from "./specimen.js";
 
 /** @import { Conversion } from "../conversion.js" */
 /** @import { Element } from "../rules.js" */
-/** @import { Identifier } from "../transaction.js" */
 /** @import { Segment } from "../v2/segment.js" */
 /** @import { Order } from "./order-groups.js" */
 
@@ -39,11 +38,6 @@ const OF_AN_ORDER = [
   "Immunization",
   "Observation",
 ];
-/** @type {import("../memory.js").Description} */
-const DESCRIPTION = {
-  fields: { ORC: [1, 5, 9, 10, 11, 16, 19], OBR: [] },
-  lists: ["RXO", "RXE", "RXR", "RXC", "TQ1", "NTE", "DG1", "OBX", "SPM"],
-};
 const orderStatus = codeFrom(ORDER_STATUSES, "unknown");
 
 const ENTRY = {
@@ -75,8 +69,9 @@ export function startOrder(order, conversion) {
   if (!order.OBR) return;
   const earlierSpecimens = hasReport ? startReport(order, order.OBR, conversion) : [];
   addSpecimenOf(order, order.OBR, conversion);
-  if (!conversion.urls.Specimen && earlierSpecimens.length === 1)
+  if (!conversion.urls.Specimen && earlierSpecimens.length === 1) {
     conversion.map(earlierSpecimens[0]);
+  }
 }
 
 /** @param {Segment | undefined} obr */
@@ -89,41 +84,29 @@ function namesRequester(obr) {
  * @param {Conversion} conversion
  */
 function addRequest(order, conversion) {
-  const { ORC: orc, OBR: obr } = order;
+  const { ORC: orc } = order;
   // An order message may carry prior results, whose orders it does not change.
   const isInstruction = conversion.type.isOrder && orc !== undefined && orc.peek(1) !== "PR";
   const mayUpdate = conversion.updates("ServiceRequest", isInstruction);
-  // A filler's number is often that of an accession, which would find several orders.
-  const isUnique = !order.isNumberShared && (mayUpdate || orc?.peek(2) || obr?.peek(2));
-  const own = isUnique ? numbersOf(order, "", conversion)[0] : undefined;
-  const memory = mayUpdate && own ? new Memory(conversion, "Order", own) : undefined;
-  const earlier = memory ? recall(order, memory) : [];
-  const request = withStatus(order, memory?.kept?.status, conversion);
+  const known = new KnownOrder(order, mayUpdate, conversion);
+  const earlier = known.recall();
+  const request = withStatus(order, known.memory?.kept?.status, conversion);
   const type = request.resourceType;
 
-  const isWhole =
-    (order.OBR || order.RXO || order.RXE) && (conversion.urls.Patient || !memory?.kept);
-  const isUpdate = mayUpdate && Boolean(isWhole || orc?.peek(1) === "NW");
-  if (own && mayUpdate && !isUpdate && request.status !== "unknown") {
-    conversion.transaction.patch(type, own, { status: request.status });
-    if (memory?.kept) memory.keep({ ...memory.kept, status: request.status });
-    return;
-  }
+  const isUpdate = mayUpdate && (known.isWhole() || orc?.peek(1) === "NW");
+  if (mayUpdate && !isUpdate && known.changeStatus(request)) return;
 
-  const visit = memory && recallVisit(memory);
+  const visit = known.memory && recallVisit(known.memory);
   request.subject = conversion.subject();
   request.encounter = conversion.reference("Encounter");
   request.requester = requesterOf(order, `${type}.requester`, conversion);
-  request.authoredOn = authoredOn(order, type, conversion) ?? memory?.kept?.authoredOn;
-  conversion.open(request);
-  const reference = own
-    ? conversion.save(request, own, isUpdate)
-    : saveShared(order, request, isUpdate, conversion);
+  request.authoredOn = authoredOn(order, type, conversion) ?? known.memory?.kept?.authoredOn;
+  const reference = known.save(conversion.open(request), isUpdate);
   if (type === "MedicationRequest") describeMedicationRequest(order, request, conversion);
   else describeServiceRequest(order, request, conversion);
   if (orc) addProvenance(orc, ENTRY, reference, conversion);
   for (const segment of earlier) conversion.map(segment);
-  memory?.keep({ authoredOn: request.authoredOn, status: request.status, visit });
+  known.keep({ authoredOn: request.authoredOn, status: request.status, visit });
 }
 
 /**
@@ -142,50 +125,6 @@ function withStatus(order, before, conversion) {
   if (request.status === "unknown" && before && !order.ORC?.peek(5)) request.status = before;
   if (isMedicine) request.status = medicationStatus(request.status, order);
   return request;
-}
-
-/**
- * Completes an order with what earlier messages said of it, and gives the segments that it lacked.
- * @param {Order} order
- * @param {Memory} memory
- */
-function recall(order, memory) {
-  const isOwn = (/** @type {Segment} */ { name, parent }) =>
-    name !== "NTE" || (parent?.name !== "OBX" && parent?.name !== "SPM");
-  const hasMedicine = order.RXO ?? order.RXE;
-  // Parts of an earlier prescription must not be mixed into a new one.
-  const description = hasMedicine
-    ? { fields: { ORC: DESCRIPTION.fields.ORC }, lists: [] }
-    : DESCRIPTION;
-  const group = order.segments.filter(isOwn);
-  const earlier = memory.complete(group, description);
-  if (hasMedicine)
-    memory.segments = group.filter(
-      ({ name }) => name === "ORC" || DESCRIPTION.lists.includes(name),
-    );
-  for (const segment of earlier) {
-    const { name } = segment;
-    if (name === "ORC" || name === "OBR" || name === "RXO" || name === "RXE") order[name] = segment;
-  }
-  order.segments.push(...earlier);
-  return earlier;
-}
-
-/**
- * A number that several orders may share would find them all, so it only groups them.
- * @param {Order} order
- * @param {Element} request
- * @param {boolean} isUpdate
- * @param {Conversion} conversion
- */
-function saveShared(order, request, isUpdate, conversion) {
-  /** @type {Identifier[]} */
-  const [shared, ...others] = request.identifier ?? [];
-  request[request.resourceType === "ServiceRequest" ? "requisition" : "groupIdentifier"] = shared;
-  request.identifier = listOf(...others);
-  const number = shared ? `${shared.system}|${shared.value}` : conversion.messageKey();
-  const item = order.OBR?.peek(4) ?? order.RXO?.peek(1) ?? order.RXE?.peek(2);
-  return conversion.saveBy(request, [number, item], isUpdate);
 }
 
 /**

@@ -14,6 +14,10 @@
  */
 export function link(patient, type, { system, value }, { transaction }) {
   const reference = transaction.mention("Patient", { system, value });
+  // An identifier that both records had would find two patients.
+  patient.identifier = patient.identifier.filter(
+    (/** @type {Identifier} */ own) => own.system !== system || own.value !== value,
+  );
   // The latest merge of two records stands, whichever way an earlier one went.
   const others = patient.link?.filter(
     (/** @type {Element} */ it) => it.other.reference !== reference,

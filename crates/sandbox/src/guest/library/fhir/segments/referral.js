@@ -52,8 +52,9 @@ export function mapRF1(rf1, conversion) {
 export function mapPRD(prd, conversion) {
   const referral = conversion.current.ServiceRequest;
   const role = prd.peek(1);
-  if (!referral || !prd.peek(2) || !(role === "RT" || (role === "RP" && !referral.requester)))
+  if (!referral || !prd.peek(2) || !(role === "RT" || (role === "RP" && !referral.requester))) {
     return;
+  }
   prd.field(1, role === "RP" ? "ServiceRequest.requester" : "ServiceRequest.performer")?.get();
   const person = conversion.apply(prd, PRD, { resourceType: "Practitioner" });
   const who = { reference: conversion.transaction.addNamed(person, JSON.stringify(person), false) };

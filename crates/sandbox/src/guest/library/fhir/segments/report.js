@@ -10,7 +10,7 @@ import { CORE, absent } from "../types/extensions.js";
 import { practitionerAtWork } from "../types/parties.js";
 import { listOf } from "../types/primitives.js";
 import { dateTime, endOf, instant } from "../types/time.js";
-import { recallVisit } from "./encounter.js";
+import { recallVisit } from "./known-visit.js";
 import { mentionObservation, nameOfObservation } from "./observation.js";
 import { numbersOf } from "./order-numbers.js";
 

@@ -167,8 +167,9 @@ function placeInOrder(code, { current }) {
     return (who) => ((specimen.collection ??= {}).collector = who);
   }
   if (report && code === "PRI") return (who) => append(report, "resultsInterpreter", who);
-  if (report && ["ARI", "TN", "TR"].includes(code ?? ""))
+  if (report && ["ARI", "TN", "TR"].includes(code ?? "")) {
     return (who) => append(report, "performer", who);
+  }
 }
 
 /**

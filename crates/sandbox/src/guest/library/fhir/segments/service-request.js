@@ -84,8 +84,9 @@ function parentOrder(value, conversion) {
 export function describeServiceRequest({ ORC: orc, OBR: obr, segments }, request, conversion) {
   if (orc) conversion.apply(orc, ORC, request);
   if (obr) conversion.apply(obr, OBR, request);
-  if (obr?.peek(11) === "G" && obr.field(11, "ServiceRequest.intent")?.get())
+  if (obr?.peek(11) === "G" && obr.field(11, "ServiceRequest.intent")?.get()) {
     request.intent = "reflex-order";
+  }
 
   const element = "ServiceRequest.occurrenceTiming";
   const tq = orc?.field(7, element) ?? obr?.field(27, element);

@@ -116,8 +116,9 @@ export function mapSPM(spm, conversion) {
   if (order.segments.filter(({ name }) => name === "SPM").length > 1) return;
   for (const reference of current.DiagnosticReport.result ?? []) {
     const result = resolve(reference, conversion);
-    if (result?.resourceType === "Observation")
+    if (result?.resourceType === "Observation") {
       result.specimen ??= conversion.reference("Specimen");
+    }
   }
 }
 

@@ -83,8 +83,9 @@ export function extendedId(kind, type) {
     const identifier = identifierIn(value, CX, kindOf(kind, value.peek(CX.type)), conversion);
     if (!identifier) return undefined;
     if (type) identifier.type ??= typed(type);
-    if (value.parts.length > 6)
+    if (value.parts.length > 6) {
       identifier.period = between(value.part(7), value.part(8), conversion);
+    }
     return identifier;
   };
 }

@@ -41,8 +41,9 @@ export function nameIn(value, places, conversion) {
     name.suffix = listOf(value.get(first + 3), value.get(first + 5), value.get(places.start + 2));
   }
   if (!(name.family || name._family || name.given || name.prefix || name.suffix)) return undefined;
-  if (value.parts.length >= places.use)
+  if (value.parts.length >= places.use) {
     set(name, "use", nameUse(value.part(places.use), conversion));
+  }
   if (value.parts.length >= places.range) addValidity(name, value, places, conversion);
   return name;
 }
