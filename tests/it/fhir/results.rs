@@ -114,3 +114,16 @@ fn result_refers_to_its_specimen_and_to_the_order_that_was_placed() {
         store.one("Specimen")
     );
 }
+
+#[test]
+fn result_that_says_its_order_is_cancelled_cancels_both() {
+    let obr = segment("OBR", &[(3, "F1"), (4, "BMP"), (25, "X")]);
+    let store = loaded(&[
+        message("ORM^O01", &[PID, "ORC|NW|O1", "OBR|1|||BMP|S"]),
+        message("ORU^R01", &[PID, "ORC|OC|O1", &obr]),
+    ]);
+    let request = store.one("ServiceRequest");
+    assert_eq!(request["status"], "revoked");
+    assert_eq!(request["priority"], "stat");
+    assert_eq!(store.one("DiagnosticReport")["status"], "cancelled");
+}

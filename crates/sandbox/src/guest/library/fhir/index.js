@@ -22,7 +22,7 @@ export function toFhir(message, given = {}) {
   const { segments, unnamed } = segmentsOf(message, new Encoding(message));
   const conversion = new Conversion(segments, typeOf(segments), options);
   if (unnamed > 0) {
-    conversion.notes.push(`${unnamed} lines have no segment's name, and went nowhere`);
+    conversion.notes.push(`lines without a segment's name went nowhere: ${unnamed}`);
   }
 
   /** @type {any} */

@@ -85,9 +85,7 @@ function namesRequester(obr) {
  */
 function addRequest(order, conversion) {
   const { ORC: orc } = order;
-  // An order message may carry prior results, whose orders it does not change.
-  const isInstruction = conversion.type.isOrder && orc !== undefined && orc.peek(1) !== "PR";
-  const mayUpdate = conversion.updates("ServiceRequest", isInstruction);
+  const mayUpdate = conversion.updates("ServiceRequest", changesOrder(orc, conversion));
   const known = new KnownOrder(order, mayUpdate, conversion);
   const earlier = known.recall();
   const request = withStatus(order, known.memory?.kept?.status, conversion);
@@ -107,6 +105,20 @@ function addRequest(order, conversion) {
   if (orc) addProvenance(orc, ENTRY, reference, conversion);
   for (const segment of earlier) conversion.map(segment);
   known.keep({ authoredOn: request.authoredOn, status: request.status, visit });
+}
+
+/**
+ * An order message may carry prior results, whose orders it does not change. A result changes its
+ * order only by saying that it is cancelled.
+ * @param {Segment | undefined} orc
+ * @param {Conversion} conversion
+ */
+function changesOrder(orc, { type }) {
+  if (!orc) return false;
+  if (type.isOrder) return orc.peek(1) !== "PR";
+  const commanded = STATUS_OF_CONTROL.codes.get(orc.peek(1) ?? "");
+  const stated = ORDER_STATUSES.codes.get(orc.peek(5) ?? "");
+  return type.isResult && (commanded === "revoked" || stated === "revoked");
 }
 
 /**
