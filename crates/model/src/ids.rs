@@ -69,6 +69,11 @@ impl QueueName {
             destination: destination.to_owned(),
         }
     }
+
+    /// The name of the lease under which a node sends it.
+    pub fn lease(&self) -> String {
+        format!("queue/{self}")
+    }
 }
 
 impl fmt::Display for QueueName {

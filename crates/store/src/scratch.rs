@@ -40,3 +40,19 @@ impl ScratchMap {
         keys.collect::<Result<_, _>>().context(TROUBLE)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_that_outgrows_its_memory_keeps_every_key_in_order() {
+        let map = ScratchMap::new().unwrap();
+        map.0.pragma_update(None, "cache_size", 10).unwrap();
+        (1..=20_000)
+            .rev()
+            .for_each(|key| map.insert(key, -key).unwrap());
+        assert_eq!(map.keys_after(19_998, 5).unwrap(), [19_999, 20_000]);
+        assert_eq!([map.get(7).unwrap(), map.get(0).unwrap()], [Some(-7), None]);
+    }
+}

@@ -42,7 +42,7 @@ pub async fn run(
         let count = || engine.writer.write(move |t| t.count_death_in_transform(id));
         engine.retry_store(&stop, count).await;
     }
-    let (lease, channel) = (format!("queue/{queue}"), Some(queue.channel.as_str()));
+    let (lease, channel) = (queue.lease(), Some(queue.channel.as_str()));
     let work = |guard| admit_and_send(sender.clone(), guard);
     engine.leases.while_held(lease, channel, &stop, work).await;
 }

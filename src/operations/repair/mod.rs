@@ -20,8 +20,8 @@ use anyhow::Result;
 
 use super::operator::{Operator, RefusalKind};
 use super::replay::{
-    InFlight, MessageResult, Obstacle, Outcome, PLANS_PER_TRANSACTION, Plan, Planner, Totals,
-    lock_state_of, plan_batch,
+    InFlight, MessageResult, Obstacle, Outcome, PLANS_PER_TRANSACTION, Pause, Plan, Planner,
+    Totals, lock_state_of, plan_batch,
 };
 use super::selection::{Progress, Selection};
 use pathways_model::{MessageId, QueueName};
@@ -41,6 +41,9 @@ pub enum Finding<'a> {
 }
 
 pub type Watcher<'a> = &'a dyn Fn(Finding);
+
+/// A queue that is sending wrong outputs would stay ahead of the run, and send them all.
+const PAUSE: Pause = Pause("its waiting outputs are being repaired");
 
 type Plans = Vec<(MessageId, Result<Plan, Obstacle>)>;
 
@@ -141,18 +144,43 @@ impl ChangedReplay {
             Ok(comparison.plan.ok_or(Obstacle::Unchanged)?)
         })?;
         let (store, mut backs) = (&self.planner.operator.store, self.backs.clone());
-        let (results, in_flight) = store.write(|t| self.apply(t, plans, &mut backs))?;
+        let (mut results, in_flight) = store.write(|t| self.apply(t, plans, &mut backs))?;
         self.backs = backs;
         match in_flight {
-            Some(send) => self.planner.wait_for_send(&send)?,
+            Some(send) => self.pause_and_wait(&send)?,
             None if results.is_empty() => self.planner.wait_for_turn()?,
             None => {}
         }
-        for result in &results {
+        let paused = self.paused_queues()?;
+        for result in &mut results {
+            let is_own_pause =
+                |note: &String| paused.iter().any(|it| note.starts_with(&format!("{it} ")));
+            result.notes.retain(|note| !is_own_pause(note));
             self.totals.count(result);
             (self.after, self.left) = (result.id, self.left - 1);
         }
         Ok(results)
+    }
+
+    /// A queue of batches is not paused, since that would give up a batch that is in doubt.
+    fn pause_and_wait(&self, send: &InFlight) -> Result<()> {
+        if let InFlight::Delivery(queue, _) = send {
+            let channel = self.planner.channel(&queue.channel)?;
+            let command = format!("pathways replay --resume {}", self.id.unwrap_or_default());
+            let store = &self.planner.operator.store;
+            store.write(|t| PAUSE.begin(t, (&channel, queue), &command))?;
+        }
+        self.planner.wait_for_send(send)
+    }
+
+    /// The queues of the scope's channel that this run has paused, or one that did not finish.
+    pub fn paused_queues(&self) -> Result<Vec<QueueName>> {
+        let mut statuses = self.planner.operator.store.read(|t| t.queue_statuses())?;
+        let channel = self.scope.selection.channel.as_ref();
+        statuses.retain(|queue, status| {
+            PAUSE.holds(status) && channel.is_none_or(|it| *it == queue.channel)
+        });
+        Ok(statuses.into_keys().collect())
     }
 
     /// It stops before a message that must be planned again, or whose send is under way.
@@ -191,14 +219,18 @@ impl ChangedReplay {
         Ok((results, in_flight))
     }
 
-    /// Records how the run ended, whether it was stopped or not.
+    /// Records how the run ended, whether it was stopped or not. One that was keeps its pauses.
     pub fn end(&self) -> Result<()> {
         let (outcome, left) = match self.left {
             0 => ("finished", None),
             left => ("stopped", Some(left)),
         };
         let entry = self.entry(outcome).detail("total", self.preview.total);
+        let paused = self.paused_queues()?;
         self.planner.operator.store.write(|transaction| {
+            for queue in paused.iter().filter(|_| left.is_none()) {
+                PAUSE.end(transaction, queue)?;
+            }
             let name = self.id.unwrap_or_default().to_string();
             if let (Some(mut job), None) = (transaction.find_job::<Scope>(&name)?, left) {
                 job.finished_at = Some(transaction.now());

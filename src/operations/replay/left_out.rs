@@ -22,6 +22,10 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
+    pub fn is_missing(&self) -> bool {
+        self.code == Obstacle::Missing.code()
+    }
+
     pub fn add(all: &mut Vec<Self>, message: MessageId, why: &Obstacle) {
         let Some(alike) = all.iter_mut().find(|it| it.code == why.code()) else {
             return all.push(Self {

@@ -12,6 +12,7 @@ mod left_out;
 mod messages;
 mod obstacle;
 mod only_failed;
+mod pause;
 mod plan;
 mod planner;
 mod renames;
@@ -30,6 +31,7 @@ pub use filters::{Count, Filters};
 pub use left_out::LeftOut;
 pub use messages::{Revisions, clear, preview_clear, preview_replay, replay};
 pub(super) use obstacle::Obstacle;
+pub(super) use pause::Pause;
 pub(super) use plan::{
     Change, PLANS_PER_TRANSACTION, Plan, check_queue, lock_state_of, plan_batch,
 };

@@ -94,8 +94,11 @@ impl Plan {
         let (id, channel) = (self.message.id, &self.message.channel);
         transaction.lock_state(self.effects())?;
         let locked = transaction.lock_messages([id])?.pop();
-        let (locked, now) = (locked.zip(transaction.snapshot(id)?)).ok_or(Obstacle::Missing)?;
+        let (locked, mut now) = (locked.zip(transaction.snapshot(id)?)).ok_or(Obstacle::Missing)?;
         ensure!(self.is_still_valid(&now), Obstacle::Changed);
+        // Only a move is planned for a corrected message, and only for what would go anyway.
+        now.corrected_by
+            .take_if(|_| self.message.corrected_by.is_some());
         check_sendable(&now)?;
 
         let mut notes = self.notes.clone();

@@ -108,14 +108,17 @@ impl Planner {
         let before = store.read(attempts)?;
         while store.read(|t| Ok(t.claimed(queue)?.contains(delivery) && attempts(t)? == before))? {
             let is_overdue = Instant::now() > deadline;
-            if is_overdue && running_queues(&self.operator)?.contains(queue) {
+            let is_running = running_queues(&self.operator)?.contains(queue);
+            if is_overdue && is_running {
                 let text = format!(
-                    "delivery {delivery} is still being sent to {queue}; run `pathways destination \
-                     pause {queue}`, and try again"
+                    "delivery {delivery} is still being sent to {queue}; see `pathways status`, and \
+                     try again"
                 );
                 bail!(RefusalKind::Conflict.because("send_in_flight", text));
             }
-            if is_overdue || !store.engine_is_running() {
+            let is_removed = self.setting(queue, |_| ()).is_none() && !is_running;
+            let is_abandoned = is_removed && !store.may_have_worker(queue)?;
+            if is_overdue || is_abandoned || !store.engine_is_running() {
                 let notes = store.send_log(queue).read();
                 let content = self.content_policy(queue);
                 return store.write(|t| t.take_queue(queue, &notes, content).map(drop));

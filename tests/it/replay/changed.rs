@@ -1,5 +1,6 @@
 //! `pathways replay --changed`
 
+use std::process::Stdio;
 use std::sync::Mutex;
 use std::sync::mpsc::channel;
 
@@ -144,25 +145,31 @@ fn a_waiting_output_follows_earlier_repairs_unless_its_own_patient_has_more_behi
 }
 
 #[test]
-fn a_wrong_output_that_is_being_sent_is_followed_by_the_right_one() {
+fn a_queue_that_is_sending_wrong_outputs_is_paused_until_they_are_repaired() {
     let (answer, wait) = channel::<()>();
     let wait = Mutex::new(wait);
     let lab = MllpReceiver::scripted(move |_, _| {
         let _ = wait.lock().unwrap().recv();
         Reply::Code("AA")
     });
-    let feed = Feed::in_project(mismapped(), lab, "    transform: map.js");
-    feed.send([result("M1", "P1", "GLU")]);
+    let project = mismapped().settings("storage: { window: 1 }");
+    let feed = Feed::in_project(project, lab, "    transform: map.js");
+    feed.send(["M1", "M2", "M3"].map(|id| result(id, id, "GLU")));
+    feed.wait_for(&["queued"; 3]);
     feed.lab.wait_for(1);
     feed.project.write(TABLE, RIGHT);
     std::thread::scope(|scope| {
-        scope.spawn(|| feed.run(REPLAY).succeeds());
-        eventually("the run has begun", || {
-            !feed.audited("bulk-replay").is_empty()
-        });
+        scope.spawn(|| feed.run(REPLAY).succeeds().never_says("paused"));
+        eventually_eq(
+            || feed.engine.destination("adt", "lab")["state"].clone(),
+            "paused",
+        );
         drop(answer);
     });
-    assert_eq!(results(&feed.lab, 2), ["M1 WRONG", "M1 2345-7"]);
+    assert_eq!(
+        results(&feed.lab, 4),
+        ["M1 WRONG", "M1 2345-7", "M2 2345-7", "M3 2345-7"]
+    );
 }
 
 #[test]
@@ -309,6 +316,7 @@ fn a_message_whose_sender_heard_that_it_was_rejected_is_sent_only_by_its_id() {
     feed.project.write(TRANSFORM, script("return message;"));
     assert_eq!(feed.json(REPLAY)["leftOut"][0]["code"], "owner_managed");
     feed.run("replay 1 --changed").succeeds();
+    feed.run("replay 9 --changed").exits(4);
     feed.wait_for(&["delivered"]);
 }
 
@@ -335,7 +343,11 @@ fn a_run_that_is_killed_goes_on_without_repeating() {
     feed.project.write(TRANSFORM, with_context(fix));
 
     let mut command = feed.project.command(&Vec::from_iter(REPLAY.split(' ')));
-    let mut run = command.spawn().unwrap();
+    let mut run = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     feed.lab.wait_for(5);
     run.kill().unwrap();
     run.wait().unwrap();

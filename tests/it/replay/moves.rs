@@ -61,10 +61,14 @@ impl Swap {
 
     /// Takes `lab` out of the channel's file, and restarts.
     fn replace(&mut self, keys: &str, more: &str) {
+        self.write_successor(keys, more);
+        self.feed.restart();
+    }
+
+    fn write_successor(&self, keys: &str, more: &str) {
         let (port, lis) = (self.port, self.lis(keys));
         let yaml = format!("source: {{ type: mllp, listen: {port} }}\ndestinations:\n{lis}{more}");
         self.project.write_channel("adt", &yaml);
-        self.feed.restart();
     }
 
     /// Adds `lis` beside `lab`, and restarts.
@@ -265,6 +269,41 @@ fn a_send_in_flight_ends_first_and_is_not_sent_again_if_it_arrives() {
     swap.wait_for(&["delivered"; 3]);
     let arrived = [swap.lab.control_ids(), swap.lis.control_ids()];
     assert_eq!(arrived.concat(), ["M1", "M2", "M3"]);
+}
+
+#[test]
+fn a_send_that_a_kill_cut_off_moves_with_a_note() {
+    let mut swap = Swap {
+        feed: Feed::answering(|_, _| Reply::Silence, ""),
+        lis: MllpReceiver::accepting(),
+    };
+    swap.queue([adt("M1"), adt("M2")]);
+    swap.lab.wait_for(1);
+    swap.feed.engine.kill();
+    swap.write_successor("", "");
+    swap.feed.engine = swap.project.start();
+    swap.run(MOVE)
+        .succeeds()
+        .says("no clear answer to message 1");
+    swap.expect(&["M1", "M2"]);
+}
+
+#[test]
+fn a_backlog_moves_from_and_to_a_hop() {
+    let mut swap = Swap::with_backlog(&[]);
+    let next = "source: { type: channel }\ndestinations: [{ name: out, type: discard }]";
+    swap.project.write_channel("next", next);
+    swap.add("", "  - { name: hop, type: channel, channel: next }");
+    swap.run("destination pause adt/hop").succeeds();
+    swap.queue([adt("M1")]);
+    swap.run("destination move adt lab hop")
+        .succeeds()
+        .says("Took 1 more");
+    swap.add("", "  - { name: other, type: channel, channel: next }");
+    swap.run("destination move adt hop other")
+        .succeeds()
+        .says("Moved 1");
+    swap.wait_for(&["delivered"; 2]);
 }
 
 #[test]

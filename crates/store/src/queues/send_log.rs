@@ -11,6 +11,7 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
 use jiff::Timestamp;
 
 use super::state::QueueToken;
@@ -75,6 +76,20 @@ impl Store {
             rows: Vec::new(),
             file: None,
         }
+    }
+
+    /// Whether a running engine may have a worker for a queue that is in no channel's file. One that
+    /// a reload has removed lives on until its sends have ended.
+    pub fn may_have_worker(&self, queue: &QueueName) -> Result<bool> {
+        let nodes = self.live_nodes()?;
+        if self.is_shared() {
+            let mut leases = nodes.iter().flat_map(|node| &node.leases);
+            return Ok(leases.any(|lease| *lease == queue.lease()));
+        }
+        // The engine writes its lock file as it starts, and each worker then its own file.
+        let written = |path: PathBuf| fs::metadata(path).and_then(|file| file.modified());
+        let times = [self.send_log(queue).path, self.beside("-lock")].map(written);
+        Ok(!matches!(times, [Ok(noted), Ok(started)] if noted < started))
     }
 }
 

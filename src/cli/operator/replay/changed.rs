@@ -17,7 +17,7 @@ use crate::operations::operator::Operator;
 use crate::operations::repair::{
     ChangedMessage, ChangedOutputs, ChangedReplay, Finding, OutOfOrder, Preview, Scope,
 };
-use crate::operations::replay::{Outcome, Totals};
+use crate::operations::replay::{LeftOut, Outcome, Totals};
 
 pub struct Options {
     pub dry_run: bool,
@@ -47,13 +47,14 @@ pub fn run(
     context: &Context,
 ) -> Result<Exit> {
     let interrupt = Interrupt::watch()?;
+    let is_by_id = !scope.ids.is_empty();
     let mut replay = compare(operator, scope, options, context)?;
     say_preview(replay.preview(), context);
     let total = replay.preview().total;
     let mut id = None;
     if options.dry_run {
         context.say(NOTHING_CHANGED);
-    } else if total > 0 || options.resumed.is_some() {
+    } else if total > 0 || options.resumed.is_some() || !replay.paused_queues()?.is_empty() {
         if total > 0 && !options.confirmed {
             confirm_count(context, "replay", total)?;
         }
@@ -74,7 +75,12 @@ pub fn run(
         totals,
         left,
     });
-    let all_well = left.is_none() && totals.refused == 0 && preview.would_fail == 0;
+    let named_but_left_out = if is_by_id { &preview.left_out[..] } else { &[] };
+    if named_but_left_out.iter().any(LeftOut::is_missing) {
+        return Ok(Exit::NotFound);
+    }
+    let failures = totals.refused + named_but_left_out.len();
+    let all_well = left.is_none() && failures == 0 && preview.would_fail == 0;
     Ok(Exit::done_if(options.dry_run || all_well))
 }
 
@@ -184,6 +190,9 @@ fn replay_all(
     context.say(format_args!("Run {id}: {counts} of {total}."));
     if replay.left() > 0 {
         context.say(format_args!("Stopped with {} left; {go_on}", replay.left()));
+        for queue in replay.paused_queues()? {
+            context.say(format_args!("Until then, {queue} stays paused."));
+        }
     }
     Ok(id)
 }

@@ -3,7 +3,6 @@
 //! Each message leaves the one queue and joins the other in one transaction. So a move needs no
 //! record of its progress: what is left to do is what still waits.
 
-mod pause;
 mod plan;
 mod position;
 mod report;
@@ -14,7 +13,7 @@ use super::lookup;
 use crate::config::Channel;
 use crate::operations::operator::{Operator, Refusal, RefusalKind};
 use crate::operations::replay::{
-    Obstacle, PLANS_PER_TRANSACTION, Planner, check_queue, plan_batch,
+    Obstacle, PLANS_PER_TRANSACTION, Pause, Planner, check_queue, plan_batch,
 };
 use crate::pipeline::Pipeline;
 use pathways_model::DeliveryId;
@@ -22,6 +21,9 @@ use plan::MovePlanner;
 use position::Position;
 use report::count;
 pub use report::{MoveReport, MoveRequest};
+
+/// Both queues are paused, so that nothing overtakes the backlog.
+const PAUSE: Pause = Pause("a backlog is being moved");
 
 pub struct BacklogMove {
     plans: MovePlanner,
@@ -44,7 +46,9 @@ impl BacklogMove {
         })?;
         if !request.dry_run {
             report.run = Some(operator.store.write(|transaction| {
-                pause::begin(transaction, &channel, &request)?;
+                for queue in request.queues() {
+                    PAUSE.begin(transaction, (&channel, &queue), &request.to_string())?;
+                }
                 let entry = (request.entry(operator, "started")).detail("total", report.total);
                 transaction.audit(entry.detail("withFailed", request.with_failed.then_some(true)))
             })?);
@@ -124,7 +128,9 @@ impl BacklogMove {
             .detail("leftOut", report.stayed());
         operator.store.write(|transaction| {
             if report.complete {
-                pause::end(transaction, request)?;
+                for queue in request.queues() {
+                    PAUSE.end(transaction, &queue)?;
+                }
                 let stopped =
                     Obstacle::catch(check_queue(transaction, request.queue(&request.to)))?;
                 (report.notes).extend(stopped.unwrap_or_else(|why| Some(why.to_string())));

@@ -32,7 +32,12 @@ impl MovePlanner {
         let moving = message.deliveries.iter().filter(|it| self.moves(it));
         let moving = Vec::from_iter(moving.map(|it| it.id));
         ensure!(moving.first() == Some(&delivery), Obstacle::Missing);
-        check_sendable(&message)?;
+        // A correction stands in for what has failed. What still waits would have gone as it is.
+        let has_failed = |it: &Delivery| moving.contains(&it.id) && !it.state.is_waiting();
+        check_sendable(&MessageSnapshot {
+            corrected_by: (message.corrected_by).filter(|_| details.iter().any(has_failed)),
+            ..message.clone()
+        })?;
         self.check_for_cycle(&details)?;
 
         let own = (message.deliveries.iter()).filter(|it| it.destination == *to);
