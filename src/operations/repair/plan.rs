@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::outputs::{self, Fresh, Mending, Stored};
 use super::scope::Scope;
 use super::stored::StoredOutputs;
-use crate::config::{Channel, Destination};
+use crate::config::{Channel, Destination, Responder};
 use crate::operations::messages::diff::{ChangeKind, Difference};
 use crate::operations::replay::{Change, Obstacle, Plan, Planner, Purpose, Recall, check_sendable};
 use pathways_model::{DeliveryState, MessageId, MessageState};
@@ -207,9 +207,16 @@ impl Subject<'_> {
 
     /// Its sender heard that it was not taken, and may have sent it again or entered it by hand.
     fn was_refused_to_sender(&self) -> Result<bool> {
-        let store = &self.planner.operator.store;
-        Ok(self.channel.transform_responds()
-            && (self.message.state == MessageState::Rejected
-                || store.read(|t| t.is_left_to_sender(self.message.id))?))
+        let (store, state) = (&self.planner.operator.store, self.message.state);
+        match self.channel.responder() {
+            None => Ok(false),
+            Some(Responder::Destination(name)) => {
+                let mut own = (self.message.deliveries.iter()).filter(|it| it.destination == name);
+                let has_failed = own.any(|it| it.state == DeliveryState::Failed);
+                Ok(has_failed || store.read(|t| t.is_left_to_sender(self.message.id))?)
+            }
+            Some(Responder::Transform { .. }) if state == MessageState::Rejected => Ok(true),
+            Some(Responder::Transform { .. }) => store.read(|t| t.is_left_to_sender(self.message.id)),
+        }
     }
 }
