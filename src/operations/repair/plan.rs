@@ -216,7 +216,9 @@ impl Subject<'_> {
                 Ok(has_failed || store.read(|t| t.is_left_to_sender(self.message.id))?)
             }
             Some(Responder::Transform { .. }) if state == MessageState::Rejected => Ok(true),
-            Some(Responder::Transform { .. }) => store.read(|t| t.is_left_to_sender(self.message.id)),
+            Some(Responder::Transform { .. }) => {
+                store.read(|t| t.is_left_to_sender(self.message.id))
+            }
         }
     }
 }
