@@ -1,8 +1,10 @@
 //! `pathways send`: the HL7 messages in files, to any MLLP listener. It needs no project.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Context as _, ensure};
 use serde::Serialize;
 use serde_json::json;
 
@@ -15,7 +17,7 @@ use pathways_model::{AckCode, Answer, Ending, Format, Payload, Sent, Span};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files of one or more HL7 messages; - is stdin
+    /// Files of one or more HL7 messages, or folders of .hl7 files; - is stdin
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -53,8 +55,10 @@ struct Outcome {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+    let files = args.files.iter().map(|path| files_at(path, context));
+    let files = files.collect::<anyhow::Result<Vec<_>>>()?.concat();
     let mut messages = Vec::new();
-    for file in &args.files {
+    for file in &files {
         let parts = input::messages(&context.file(file), &Reading::of(Format::Hl7v2))?;
         messages.extend(parts.into_iter().map(|part| (file, part)));
     }
@@ -91,6 +95,25 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
         format_args!("{accepted} of {} accepted{rest}", counted(total, "message")),
     );
     Ok(Exit::done_if(accepted == total))
+}
+
+/// The file itself, or a folder's HL7 files in order of name.
+fn files_at(path: &Path, context: &Context) -> anyhow::Result<Vec<PathBuf>> {
+    let (folder, shown) = (context.file(path), path.display());
+    if !folder.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).with_context(|| format!("cannot read {shown}"))? {
+        files.push(path.join(entry?.file_name()));
+    }
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("hl7"))
+    });
+    files.sort();
+    ensure!(!files.is_empty(), "the folder {shown} holds no .hl7 file");
+    Ok(files)
 }
 
 async fn send(client: &mllp::Client, part: &Part, timeout: Duration) -> Sent {

@@ -38,6 +38,7 @@ scopes! {
     StateWrite = "state:write" from Operator,
     GrantsWrite = "grants:write" from Admin,
     FailuresPurge = "failures:purge" from Admin,
+    PatientsErase = "patients:erase" from Admin,
 }
 
 named_enum! {

@@ -19,6 +19,7 @@ pub mod messages;
 mod migrations;
 mod nodes;
 mod open;
+pub mod patient;
 mod postgres;
 pub mod queues;
 pub mod records;

@@ -90,7 +90,10 @@ impl Transaction<'_> {
         Ok(self.load_runs_of(&[id])?.pop().unwrap_or(Ok(Vec::new())))
     }
 
-    fn load_runs_of(&mut self, ids: &[MessageId]) -> Result<Vec<Opened<Vec<RecordedRun>>>> {
+    pub(crate) fn load_runs_of(
+        &mut self,
+        ids: &[MessageId],
+    ) -> Result<Vec<Opened<Vec<RecordedRun>>>> {
         let rows: Vec<Vec<Vec<u8>>> = self.query_each(
             select!([id], "SELECT sealed FROM records WHERE id = {id}"),
             each_id(ids),

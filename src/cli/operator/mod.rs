@@ -6,11 +6,13 @@ mod bulk_failures;
 mod channels;
 mod deliveries;
 mod destinations;
+mod export;
 mod failures;
 mod flags;
 mod interrupt;
 mod lookups;
 mod messages;
+mod patient;
 mod replay;
 mod revisions;
 mod selection;
@@ -39,6 +41,11 @@ pub enum Command {
     Replay(Box<replay::Args>),
     /// Mark failed messages as dealt with; nothing is sent
     Clear(Box<replay::messages::ClearArgs>),
+    /// Write messages to files that `send` and `test` read, de-identified if you wish
+    Export(Box<export::Args>),
+    /// List what was received and sent about one patient, or erase it
+    #[command(subcommand)]
+    Patient(patient::Command),
     /// List, purge or safely resubmit failures
     #[command(subcommand)]
     Failures(failures::Command),
@@ -89,6 +96,8 @@ impl Command {
             Self::Audit(args) => audit::run(args, context),
             Self::Replay(args) => replay::run(*args, context),
             Self::Clear(args) => replay::messages::clear(*args, context),
+            Self::Export(args) => export::run(*args, context),
+            Self::Patient(command) => patient::run(command, context),
             Self::Failures(command) => failures::run(command, context),
             Self::Channel(command) => channels::run(command, context),
             Self::Destination(command) => destinations::run(command, context),

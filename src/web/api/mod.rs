@@ -9,6 +9,7 @@ mod cookie;
 mod corrections;
 mod deliveries;
 mod document;
+mod export;
 mod extract;
 mod failures;
 mod guard;
@@ -16,6 +17,7 @@ mod lookups;
 mod messages;
 mod operations;
 mod overview;
+mod patients;
 mod problem;
 mod profile;
 mod rates;
@@ -144,6 +146,9 @@ fn handlers() -> OpenApiRouter {
         (Scope::ContentRead, routes!(state::get_state)),
         (Scope::StateWrite, routes!(state::set_state)),
         (Scope::StateWrite, routes!(state::delete_state)),
+        (Scope::ContentRead, routes!(export::export_messages)),
+        (Scope::ContentRead, routes!(patients::report_patient)),
+        (Scope::PatientsErase, routes!(patients::erase_patient)),
         (Scope::AuditRead, routes!(audit::list_audit)),
         (Scope::AuditRead, routes!(audit::search_audit)),
         (Scope::AuditRead, routes!(audit::verify_audit)),

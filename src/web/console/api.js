@@ -3,6 +3,7 @@
 /** @import { Caller, Scope } from "./api-types.js" */
 
 const TIMEOUT_MS = 90_000;
+const LONG_TIMEOUT_MS = 3_600_000;
 
 /** A refusal, or no answer at all. The status is 0 unless HTTP gave one for it. */
 export class Problem extends Error {
@@ -52,6 +53,16 @@ export function post(path, body = {}) {
 }
 
 /**
+ * As `post`, for work that reads the whole store and may take long. A download is
+ * given as a Blob.
+ * @param {string} path
+ * @param {Record<string, unknown>} body
+ */
+export function postAndWait(path, body) {
+  return call("POST", path, Object.fromEntries(given(body)), { timeout: LONG_TIMEOUT_MS });
+}
+
+/**
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
@@ -70,6 +81,7 @@ export async function call(method, path, body, { csrfToken, timeout = TIMEOUT_MS
     throw new Problem(0, "unreachable", "The engine does not answer.");
   });
   session.answeredAt = Date.parse(response.headers.get("Date") ?? "") || Date.now();
+  if (response.ok && response.headers.has("Content-Disposition")) return response.blob();
   if (response.ok) return response.status === 204 ? null : response.json();
   const { code, detail } = await response.json().catch(() => ({}));
   if (response.status === 401 && caller && caller === session.caller) session.onEnd();

@@ -21,6 +21,7 @@ export const to = {
   message: (id) => `#/messages/${id}`,
   /** @param {number | string} id */
   delivery: (id) => `#/deliveries/${id}`,
+  patient: () => "#/patient",
   state: () => "#/state",
   /** @param {Filters} [filters] */
   audit: (filters = {}) => `#/audit${query(filters)}`,

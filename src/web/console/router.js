@@ -10,6 +10,7 @@ import { destinationPage } from "./pages/destination.js";
 import { messagePage } from "./pages/message.js";
 import { messagesPage } from "./pages/messages.js";
 import { overviewPage } from "./pages/overview.js";
+import { patientPage } from "./pages/patient.js";
 import { statePage } from "./pages/state.js";
 import { empty } from "./parts/states.js";
 
@@ -30,6 +31,7 @@ const PAGES = [
   [/^\/messages$/, messagesPage],
   [/^\/messages\/(\d+)$/, messagePage],
   [/^\/deliveries\/(\d+)$/, deliveryPage],
+  [/^\/patient$/, patientPage],
   [/^\/state$/, statePage],
   [/^\/audit$/, auditPage],
 ];

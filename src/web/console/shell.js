@@ -70,6 +70,7 @@ function tabs() {
     tab(to.overview(), ["", "channels", "deliveries"], "Overview",
       troubled > 0 && h("span", { class: "tally", title: "Channels in trouble" }, troubled)),
     tab(to.messages(), ["messages"], "Messages"),
+    may("content:read") && tab(to.patient(), ["patient"], "Patient"),
     may("content:read") && tab(to.state(), ["state"], "State"),
     may("audit:read") && tab(to.audit(), ["audit"], "Audit log"),
   ];

@@ -90,8 +90,8 @@ fn each_role_has_its_scopes_and_there_is_no_default_user() {
     let revoke = format!("{CRM}/revoke");
     for (role, scopes, expected) in [
         ("viewer", 4, [200, 403, 403, 403]),
-        ("operator", 10, [200, 200, 200, 403]),
-        ("admin", 12, [200, 200, 200, 200]),
+        ("operator", 11, [200, 200, 200, 403]),
+        ("admin", 14, [200, 200, 200, 200]),
     ] {
         site.run(&["user", "role", "ana", role]).succeeds();
         let call = |method, path| as_user(&site, "ana", PASSWORD, method, path);

@@ -6,6 +6,7 @@ mod grants;
 mod messages;
 mod nodes;
 mod operations;
+mod patients;
 mod remote;
 mod repair;
 mod replay;
@@ -27,7 +28,7 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-const SCOPES: [&str; 13] = [
+const SCOPES: [&str; 14] = [
     "status:read",
     "messages:read",
     "deliveries:read",
@@ -41,6 +42,7 @@ const SCOPES: [&str; 13] = [
     "state:write",
     "grants:write",
     "failures:purge",
+    "patients:erase",
 ];
 const SECRET: &str = "whsec_bmV3LW5ldy1uZXctbmV3LW5ldy1uZXctbmV3LW5ldw==";
 const PASSWORD: &str = "a long pass:word, ünd more";

@@ -61,6 +61,7 @@ fn each_role_is_offered_what_it_may_do_and_an_ended_session_leaves_nothing_on_th
     browser.sign_in("operator");
     let mut offers = vec![
         "Messages",
+        "Patient",
         "State",
         "Audit log",
         "Clear…",

@@ -9,6 +9,7 @@ mod driver;
 mod lookups;
 mod night;
 mod overview;
+mod patient;
 mod profile;
 mod rejected;
 mod repair;

@@ -3,6 +3,8 @@
 mod backup;
 mod doctor;
 mod erasure;
+mod export;
+mod patient;
 mod purge;
 mod retention;
 mod rotation;

@@ -75,6 +75,16 @@ pub(super) fn message_payload(plain: Bytes) -> Opened<Payload> {
     parse(plain).map(|(_, payload)| payload)
 }
 
+fn stored_reply((header, payload): (Header, Payload)) -> StoredReply {
+    StoredReply {
+        body: (!payload.content.is_empty()).then_some(payload),
+        status: header.status,
+        headers: Private(header.headers),
+        code: None,
+        is_refusal: header.refusal,
+    }
+}
+
 /// Has `load` fill the gaps in what was handed over in memory.
 fn with_the_rest<Id: Copy, T>(
     ids: &[Id],
@@ -266,14 +276,13 @@ impl Transaction<'_> {
 
     /// The receiver's latest reply to a delivery, if there was one.
     pub fn load_reply(&mut self, id: DeliveryId) -> Result<Option<Opened<StoredReply>>> {
-        let stored = |(header, payload): (Header, Payload)| StoredReply {
-            body: (!payload.content.is_empty()).then_some(payload),
-            status: header.status,
-            headers: Private(header.headers),
-            code: None,
-            is_refusal: header.refusal,
-        };
-        Ok(self.open_reply(id)?.map(|opened| opened.map(stored)))
+        Ok(self.open_reply(id)?.map(|opened| opened.map(stored_reply)))
+    }
+
+    /// One for each id. That of a delivery which has none is unreadable.
+    pub(crate) fn load_replies(&mut self, ids: &[DeliveryId]) -> Result<Vec<Opened<StoredReply>>> {
+        let replies = self.open_payloads(Sealed::Reply, ids.iter().map(|id| id.0))?;
+        Ok(replies.into_iter().map(|it| it.map(stored_reply)).collect())
     }
 
     /// What was kept with that reply. A damaged one must not hold up its delivery, and counts as none.

@@ -2,6 +2,7 @@
 
 import { recoverFailed, replayFailed } from "../actions/bulk.js";
 import { replayChanged } from "../actions/changed.js";
+import { exportMessages } from "../actions/export.js";
 import { clearMessages, replayMessages } from "../actions/replay.js";
 import { may } from "../api.js";
 import { h, update } from "../dom.js";
@@ -83,7 +84,11 @@ export function messagesPage({ filters: first, signal }) {
     const boxes = [...list.element.querySelectorAll("input")];
     const ids = boxes.filter((box) => box.checked).map((box) => box.value);
     const picked = shown.filter(({ id }) => ids.includes(String(id)));
-    update(actions, may("deliveries:write") && buttons(picked, filters));
+    const selection = picked.length === 0 && may("content:read") && selectionOf(filters);
+    update(actions, [
+      selection && button("Export…", () => exportMessages(selection)),
+      may("deliveries:write") && buttons(picked, filters),
+    ]);
   }
   /** @param {boolean} checked */
   function pickAll(checked) {

@@ -187,6 +187,12 @@ impl Delimiters {
     }
 }
 
+/// Text as one value, in a message with the standard delimiters.
+pub(crate) fn escaped(value: &str) -> String {
+    let written = Delimiters::read("|^~\\&").and_then(|standard| standard.escape(value).ok());
+    written.unwrap_or_default().into_owned()
+}
+
 /// The delimiters that follow a header segment's name.
 pub(super) fn delimiters_after(bytes: &[u8]) -> Option<Delimiters> {
     Delimiters::read(&String::from_utf8_lossy(&bytes[..bytes.len().min(24)]))

@@ -21,8 +21,10 @@ pub mod time;
 mod validation;
 mod xml_encoding;
 
+pub(crate) use delimiters::escaped;
 pub use header::Header;
 pub use lines::with_cr_endings;
+pub(crate) use message::Element;
 pub use message::Message;
 pub use path::Path;
 pub use validation::{INVALID, Profile, Survey};

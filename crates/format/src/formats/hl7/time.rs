@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::{Offset, TimeZone, TimeZoneDatabase};
 
 /// Why a time could not be read or converted. It does not quote the time.
@@ -111,6 +111,17 @@ impl Time {
     pub fn with_precision(self, precision: Precision) -> Self {
         let digits = precision.digits();
         Self { digits, ..self }
+    }
+
+    /// Its day, or the first day of its month or year.
+    pub fn date(&self) -> Date {
+        self.civil.date()
+    }
+
+    /// The same time of day on another date.
+    pub fn on(self, date: Date) -> Self {
+        let civil = date.to_datetime(self.civil.time());
+        Self { civil, ..self }
     }
 
     pub fn offset(&self) -> Option<Offset> {

@@ -5,6 +5,7 @@ mod format;
 mod join;
 mod keys;
 mod split;
+mod tree;
 
 use std::fmt;
 
@@ -14,6 +15,7 @@ use serde_json::value::RawValue;
 
 pub(super) use format::Json;
 pub use keys::check_json_keys;
+pub(crate) use tree::Node;
 
 use crate::{Body, Parsed, Path, refusal};
 use pathways_model::Fault;

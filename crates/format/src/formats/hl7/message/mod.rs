@@ -2,6 +2,7 @@
 
 mod charset;
 mod edit;
+mod element;
 mod query;
 mod redact;
 mod structure;
@@ -18,6 +19,7 @@ use crate::charset::Declared;
 use crate::formats::syntax::Input;
 use crate::{Charset, refusal};
 use charset::CHARSET;
+pub(crate) use element::Element;
 use pathways_model::{Content, Fault};
 pub(super) use structure::Level;
 

@@ -1,0 +1,13 @@
+//! One patient: what was received and sent about them, and its erasure.
+
+mod beyond_reach;
+mod erase;
+mod judge;
+mod report;
+mod search;
+mod sought;
+mod state;
+
+pub use erase::{EraseOptions, Erasure, ErasurePlan};
+pub use report::{PatientMessage, PatientReport, report};
+pub use sought::PatientQuery;
