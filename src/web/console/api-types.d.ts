@@ -54,23 +54,17 @@ export type AuditSearch = {
   where?: Record<string, string>;
 };
 
-/** Names one file or request of several outputs. Never reused. */
-export type BatchId = number;
-
-export type BatchState = "closing" | "sending" | "delivered" | "failed";
-
-/** The file or request that carries a delivery. */
-export type BatchSummary = {
-  attempts: number;
-  /** When its outputs were fixed. */
-  closedAt: Millis;
-  /** Names the batch to its receiver. */
-  eventId: EventId;
-  /** The path of its file. Null for a request. */
-  file?: string | null;
-  id: BatchId;
-  outputs: number;
-  state: BatchState;
+export type BeyondReach = {
+  /** The audit entries whose reason has the identifier. The chain allows no change to them. */
+  auditEntries: Array<number>;
+  /** The backups that were written while the patient's data was stored. */
+  backups: Array<OutsideCopy>;
+  /** The exports of that time that were not de-identified, and so may have it. */
+  exports: Array<OutsideCopy>;
+  /** What else keeps a copy, in sentences. */
+  notes: Array<string>;
+  /** Each `CHANNEL/DESTINATION` that was sent something. */
+  receivers: Array<string>;
 };
 
 /** The first place where the chain does not hold. */
@@ -234,7 +228,6 @@ export type ChannelOutline = {
   received: number;
   source: Endpoint;
   transform?: string | null;
-  validate: boolean;
 };
 
 export type ChannelRates = {
@@ -300,7 +293,6 @@ export type Delivery = {
   /** The destinations that must take the message before this delivery is sent. */
   after: Array<string>;
   attempts: number;
-  batch?: BatchSummary | null;
   bytes: number;
   channel: string;
   deliveredAt?: Millis | null;
@@ -340,8 +332,6 @@ export type DeliveryState = "blocked" | "pending" | "retrying" | "delivered" | "
 export type DestinationChange = {
   channel: string;
   destination: string;
-  /** Present if the outputs that were gathered for a batch go now. */
-  sendsBatch?: boolean;
   state: QueueState;
   was: QueueState;
 };
@@ -379,7 +369,6 @@ export type DestinationRequest = {
 };
 
 export type DestinationStatus = {
-  batch?: NextBatch | null;
   /** Deliveries that wait for those of another destination. */
   blocked: number;
   delivered: number;
@@ -408,13 +397,51 @@ export type Endpoint = {
 
 export type EntryKind = "lookup" | "table" | "state" | "reply" | "write" | "log" | "response" | "rejection";
 
+export type EraseRequest = {
+  authorities?: Array<string>;
+  dryRun?: boolean;
+  exact?: boolean;
+  /** Required, except in a dry run. */
+  reason?: Reason;
+  /** Also erase what has the value, but may be about somebody else. */
+  related?: boolean;
+  /** How many `messages` the dry run listed. With another count, the answer is 409 `count_changed`. */
+  total?: number | null;
+  /** Also erase messages that have not been delivered. They are never sent. */
+  undelivered?: boolean;
+  value: string;
+};
+
+export type Erasure = BeyondReach & {
+  /** False for a dry run. */
+  applied: boolean;
+  /** Whether a reader has so far kept what was removed in the files. */
+  erasurePending: boolean;
+  /** What the search found. */
+  found: PatientReport;
+  /** Messages that stay, since they were replayed in the meantime. */
+  left: Array<MessageId>;
+  /** The messages that were, or would be, erased. */
+  messages: Array<MessageId>;
+  /** Why it would be refused. */
+  obstacle?: string | null;
+  /** Stopped bulk commands that had the value in their selection, and cannot be resumed. */
+  runsEnded: number;
+  /** The ids of the entries of state that were, or would be, deleted. */
+  state: Array<number>;
+  /** Those of them that had not been delivered. */
+  undelivered: Array<MessageId>;
+  /** Whether the store was read again, and has nothing left of these messages. */
+  verified: boolean;
+};
+
 /** The part of a failure that holds no message content. It is logged and stored unsealed. */
 export type ErrorSummary = {
   /** A fixed kebab-case word, such as `thrown`, `time-limit` or `connection-refused`. */
   code: string;
   /** What is wrong and what to do, in our own words, quoting nothing of the message. */
   hint?: string | null;
-  /** `FILE:LINE:COLUMN` in a transform, or the path of a field that is not valid. */
+  /** `FILE:LINE:COLUMN` in a transform. */
   location?: string | null;
   /** A built-in error name such as `TypeError`; never one that a script made up. */
   name?: string | null;
@@ -443,6 +470,31 @@ export type Example = {
   after?: string | null;
   before?: string | null;
   messageId: MessageId;
+};
+
+export type ExportReport = ExportTotals & {
+  /** False if it was stopped before the end. */
+  complete: boolean;
+  deidentified: boolean;
+  notSearched: Array<NotSearched>;
+  /** The id of its first audit entry. Null in a dry run. */
+  run?: number | null;
+};
+
+export type ExportRequest = {
+  /** Replace identifiers, shift dates, and leave out all that is not known to be safe. */
+  deidentify?: boolean;
+  /** Answer with what would be exported, as JSON. */
+  dryRun?: boolean;
+  /** The paths that de-identification leaves as they are. */
+  keep?: Array<string>;
+  reason?: Reason;
+};
+
+export type ExportTotals = {
+  bytes: number;
+  exported: number;
+  notExported: Array<NotExported>;
 };
 
 export type FailureDetail = "full" | "compacted";
@@ -730,18 +782,22 @@ export type MoveRequest = {
   withFailed: boolean;
 };
 
-export type NextBatch = {
-  dueAt?: Millis | null;
-  /** How many of the pending deliveries only wait for their batch, and so are no backlog. */
-  gathered: number;
-};
-
 export type NodeStatus = {
   /** On PostgreSQL, the work that is this node's: `transform/CHANNEL`, `queue/CHANNEL/NAME`, `source/CHANNEL` and `housekeeping`. */
   leases: Array<string>;
   name: string;
   /** The channels of which another node has brought a later version. */
   outdated: Array<string>;
+};
+
+/** Selected messages that have no file, for one cause. */
+export type NotExported = {
+  channel: string;
+  code: string;
+  /** The first 20 of them. */
+  ids: Array<MessageId>;
+  messages: number;
+  reason: string;
 };
 
 /** Messages within the search's other filters, of which some may match and not be listed. */
@@ -805,6 +861,15 @@ export type OutputContent = {
   replyStatus?: number | null;
 };
 
+export type OutsideCopy = {
+  at: Millis;
+  /** Whether this machine still has something there. It may have been moved or copied. */
+  exists: boolean;
+  /** Where it was written. */
+  file: string;
+  user: string;
+};
+
 export type Overview = {
   at: Millis;
   channels: Array<ChannelOutline>;
@@ -812,6 +877,66 @@ export type Overview = {
   node: string;
   status: Status;
   version: string;
+};
+
+export type PatientFoundIn = "received" | "output" | "reply" | "record" | "source" | "notes";
+
+/** Why a message is listed, from the weakest reason. */
+export type PatientMatch = "mention" | "unsure" | "other-authority" | "text" | "index" | "corrected" | "identifier";
+
+export type PatientMessage = {
+  channel: string;
+  contentDroppedAt?: Millis | null;
+  /** All of them, also those that a replay has replaced. */
+  deliveries: Array<Delivery>;
+  foundIn: Array<PatientFoundIn>;
+  id: MessageId;
+  /** The identifier that it was found by, with its authority. */
+  identifier?: string | null;
+  match: PatientMatch;
+  /** How many other patients it is about. */
+  otherPatients: number;
+  receivedAt: Millis;
+  state: MessageState;
+  type?: string | null;
+};
+
+export type PatientReport = {
+  /** If several authorities have given out the value, their names. It may then be two patients'. */
+  authorities: Array<string>;
+  /** The identifiers that were searched for too: from merges, and the ids of FHIR resources. */
+  linked: Array<string>;
+  /** The messages about the patient, oldest first. */
+  messages: Array<PatientMessage>;
+  notSearched: Array<Unsearched>;
+  /** The patient's further identifiers, which were not searched for. */
+  otherIdentifiers: Array<string>;
+  /** Those that have the value, and are or may be about somebody else. */
+  related: Array<PatientMessage>;
+  /** Later messages were not looked at. */
+  searchedThrough: MessageId;
+  state: Array<PatientState>;
+};
+
+export type PatientRequest = {
+  /** Only where one of these assigning authorities or FHIR systems gave it out. */
+  authorities?: Array<string>;
+  /** Do not follow merges. */
+  exact?: boolean;
+  reason?: Reason;
+  /** The patient's identifier. */
+  value: string;
+};
+
+export type PatientState = {
+  /** Null for shared state. */
+  channel?: string | null;
+  /** What the audit log calls it. */
+  id: number;
+  /** False if it has the identifier, but may hold other patients' data too. */
+  isOwn: boolean;
+  key: string;
+  writtenAt: Millis;
 };
 
 export type Problem = {
@@ -822,12 +947,6 @@ export type Problem = {
   status: number;
   title: string;
   type: string;
-};
-
-export type ProfileRequest = {
-  /** How many of the newest messages to read. The default is 10,000, and the most 100,000. */
-  limit?: number | null;
-  reason?: Reason;
 };
 
 export type Progress = BulkReport & {
@@ -948,7 +1067,7 @@ export type Role = "viewer" | "operator" | "admin";
 export type RunCause = "received" | "replay" | "sync" | "resubmit" | "after" | "on-reply";
 
 /** A token lists its scopes, and a user has those of a role. */
-export type Scope = "status:read" | "messages:read" | "deliveries:read" | "operations:read" | "content:read" | "events:read" | "audit:read" | "deliveries:write" | "messages:write" | "channels:write" | "state:write" | "grants:write" | "failures:purge";
+export type Scope = "status:read" | "messages:read" | "deliveries:read" | "operations:read" | "content:read" | "events:read" | "audit:read" | "deliveries:write" | "messages:write" | "channels:write" | "state:write" | "grants:write" | "failures:purge" | "patients:erase";
 
 export type SearchProgress = {
   /** How many messages were looked at. */
@@ -1184,6 +1303,13 @@ export type Totals = {
   skipped: number;
 };
 
+/** Messages that may be about the patient, and are not listed. */
+export type Unsearched = {
+  channel: string;
+  messages: number;
+  reason: string;
+};
+
 export type Verification = {
   broken?: Break | null;
   /** How many entries are sound, from the first. */
@@ -1203,7 +1329,6 @@ export type WithSelection_BulkFailures = {
   countedAt?: Moment | null;
   /** Say what would happen, and change nothing. */
   dryRun?: boolean;
-  inBatch?: BatchId | null;
   reason?: Reason;
   /** In place of a selection: a run that was stopped. */
   resume?: number | null;
@@ -1232,7 +1357,6 @@ export type WithSelection_BulkReplay = {
   destination?: string | null;
   /** Have scripts ask anew, in place of their recorded answers. */
   fresh?: boolean;
-  inBatch?: BatchId | null;
   /** Only to the destinations that failed them. */
   onlyFailed?: boolean;
   reason?: Reason;
@@ -1264,7 +1388,6 @@ export type WithSelection_ChangedRequest = {
   controlId?: string | null;
   /** Have scripts ask look-ups and state anew. Tables are always read as they are today. */
   fresh?: boolean;
-  inBatch?: BatchId | null;
   reason?: Reason;
   /** In place of the selection and all the above: a run that was stopped. */
   resume?: number | null;
@@ -1283,14 +1406,17 @@ export type WithSelection_ChangedRequest = {
   where?: Record<string, string>;
 };
 
-export type WithSelection_MessageSearch = {
-  before?: MessageId | null;
+export type WithSelection_ExportRequest = {
   channel?: string | null;
   /** Text anywhere in the message as it was received. It needs the scope content:read. */
   contains?: string | null;
   controlId?: string | null;
-  inBatch?: BatchId | null;
-  limit?: number | null;
+  /** Replace identifiers, shift dates, and leave out all that is not known to be safe. */
+  deidentify?: boolean;
+  /** Answer with what would be exported, as JSON. */
+  dryRun?: boolean;
+  /** The paths that de-identification leaves as they are. */
+  keep?: Array<string>;
   reason?: Reason;
   /** The revision of their channel that processed them. */
   revision?: string | null;
@@ -1303,13 +1429,12 @@ export type WithSelection_MessageSearch = {
   where?: Record<string, string>;
 };
 
-export type WithSelection_ProfileRequest = {
+export type WithSelection_MessageSearch = {
+  before?: MessageId | null;
   channel?: string | null;
   /** Text anywhere in the message as it was received. It needs the scope content:read. */
   contains?: string | null;
   controlId?: string | null;
-  inBatch?: BatchId | null;
-  /** How many of the newest messages to read. The default is 10,000, and the most 100,000. */
   limit?: number | null;
   reason?: Reason;
   /** The revision of their channel that processed them. */
@@ -1332,7 +1457,6 @@ export type WithSelection_Purge = {
   controlId?: string | null;
   /** Say what would happen, and change nothing, even with `apply`. */
   dryRun?: boolean;
-  inBatch?: BatchId | null;
   /** Take at most so many failures, oldest first. */
   limit?: number | null;
   /** Only this queue, or those under this prefix. */
@@ -1357,7 +1481,6 @@ export type WithSelection_ReasonBody = {
   /** Text anywhere in the message as it was received. It needs the scope content:read. */
   contains?: string | null;
   controlId?: string | null;
-  inBatch?: BatchId | null;
   reason?: Reason;
   /** The revision of their channel that processed them. */
   revision?: string | null;
@@ -1377,7 +1500,6 @@ export type WithSelection_SyncRequest = {
   controlId?: string | null;
   /** Have scripts ask anew, in place of their recorded answers. */
   fresh?: boolean;
-  inBatch?: BatchId | null;
   reason?: Reason;
   /** Go on with a run that was stopped. */
   resume?: number | null;
@@ -1390,14 +1512,4 @@ export type WithSelection_SyncRequest = {
   until?: Moment | null;
   /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
   where?: Record<string, string>;
-};
-
-export type WrittenProfile = {
-  /** How many messages it was made from. */
-  messages: number;
-  notSearched?: Array<NotSearched>;
-  /** YAML, which holds no patient's data. */
-  profile: string;
-  /** How many more were selected, but have no content or cannot be read. */
-  unreadable: number;
 };
