@@ -59,7 +59,7 @@ pub fn describe(name: &str, properties: Option<&Element>, is_parsed: bool) -> Da
         "XML" | "HL7V3" => (XML_READING, &[]),
         "EDI/X12" => (EDI_READING, &[]),
         "DELIMITED" => (DELIMITED, DELIMITED),
-        "JSON" | "RAW" => (&[], &[]),
+        "JSON" | "RAW" => return described,
         "NCPDP" | "DICOM" if !is_parsed => return described,
         _ => {
             let line = properties.map_or(1, |properties| properties.line);

@@ -249,9 +249,17 @@ impl Visit for Judge<'_> {
             .left
             .as_simple()
             .and_then(|target| target.as_member());
-        self.result
-            .members
-            .extend(member.and_then(property_of).map(str::to_owned));
+        let property = member.and_then(property_of);
+        self.result.members.extend(property.map(str::to_owned));
+        if member.is_some_and(|member| self.global(&member.obj) == Some("XML")) {
+            let value = assignment
+                .right
+                .as_lit()
+                .and_then(|literal| literal.as_bool());
+            let line = self.tree.line(assignment.span);
+            let finding = remedies::for_xml_setting(property, value.map(|it| it.value), line);
+            self.result.findings.extend(finding);
+        }
         assignment.visit_children_with(self);
     }
 

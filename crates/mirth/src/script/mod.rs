@@ -41,7 +41,7 @@ pub struct Rewritten {
     pub declared: Vec<Declared>,
     /// Whether its top level has anything but declarations of functions.
     pub has_statements: bool,
-    /// Each use of a name that it neither declares nor imports, except after `typeof`.
+    /// Each use of a name that it neither declares nor imports.
     pub free: Vec<Name>,
     /// Each call of a method that neither the library, JavaScript nor the script itself has.
     pub unknown_methods: Vec<Name>,

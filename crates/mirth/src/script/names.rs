@@ -12,6 +12,12 @@ use swc_ecma_visit::{Visit, VisitWith};
 
 use super::tree::Tree;
 
+/// Globals of browsers and Node. A library that asks for one with `typeof` does without it.
+const OF_OTHER_HOSTS: [&str; 12] = [
+    "Buffer", "Intl", "console", "define", "document", "exports", "global", "module", "process",
+    "require", "self", "window",
+];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name {
     pub name: String,
@@ -56,8 +62,11 @@ pub fn free(tree: &Tree) -> Vec<(Span, Name)> {
         tree,
         scopes,
         found: Vec::new(),
+        tested: HashSet::new(),
     };
     tree.script.visit_with(&mut uses);
+    uses.found
+        .retain(|(_, it)| !uses.tested.contains(it.name.as_str()));
     uses.found
 }
 
@@ -102,6 +111,7 @@ struct FreeUses<'a> {
     tree: &'a Tree,
     scopes: Vec<HashSet<String>>,
     found: Vec<(Span, Name)>,
+    tested: HashSet<&'static str>,
 }
 
 impl FreeUses<'_> {
@@ -153,9 +163,11 @@ impl Visit for FreeUses<'_> {
     }
 
     fn visit_unary_expr(&mut self, unary: &UnaryExpr) {
-        if unary.op != UnaryOp::TypeOf || !unary.arg.unwrap_parens().is_ident() {
-            unary.visit_children_with(self);
+        if let (UnaryOp::TypeOf, Some(name)) = (unary.op, unary.arg.unwrap_parens().as_ident()) {
+            let foreign = OF_OTHER_HOSTS.iter().find(|other| name.sym == **other);
+            self.tested.extend(foreign.copied());
         }
+        unary.visit_children_with(self);
     }
 
     fn visit_binding_ident(&mut self, binding: &BindingIdent) {

@@ -83,12 +83,35 @@ pub fn for_error_text(line: usize) -> Finding {
     )
 }
 
+/// Mirth has one set of XML settings for all channels and messages, and here each script has its own.
+pub fn for_xml_setting(name: Option<&str>, value: Option<bool>, line: usize) -> Option<Finding> {
+    let is_harmless = matches!(
+        (name, value),
+        (Some("prettyIndent" | "ignoreComments"), _)
+            | (Some("prettyPrinting"), Some(false))
+            | (
+                Some("ignoreWhitespace" | "ignoreProcessingInstructions"),
+                Some(true)
+            )
+    );
+    let problem = "In Mirth, this setting of `XML` lasts for later messages and other channels. \
+                   Here it lasts until the script ends.";
+    let remedy = "Set it in each script that needs it, and compare the outputs.";
+    (!is_harmless).then(|| Finding::needs_work(line, problem, remedy))
+}
+
 /// For a call that the library has, but not with these arguments.
 pub fn for_arguments(call: &Call) -> Option<Finding> {
     let function = call.callee.rsplit('.').next()?;
     let first = call.arguments.first().and_then(Option::as_deref);
     let lacking = match (function, first.map(str::to_uppercase).as_deref()) {
         ("Function", _) if call.callee == function => return Some(for_eval(call.line)),
+        ("setSettings", _) if call.callee.starts_with("XML.") => {
+            return for_xml_setting(None, None, call.line);
+        }
+        ("toJson", _) if call.callee.contains("XmlUtil.") && call.arguments.len() > 2 => {
+            "`XmlUtil.toJson` with more than two arguments".to_owned()
+        }
         ("getSerializer", Some(name @ ("NCPDP" | "DICOM"))) => format!("a serializer for {name}"),
         ("put", Some("USESTRICTPARSER")) => "the strict HL7 parser".to_owned(),
         ("getHL7Serializer", _) if !call.arguments.is_empty() && first != Some("false") => {

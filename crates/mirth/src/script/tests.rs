@@ -115,8 +115,9 @@ fn long_ordinary_scripts_are_read() {
 
 #[test]
 fn free_names_are_those_declared_nowhere_around() {
-    let rewritten =
-        rewrite("function f(a) { var b; c = a + b + d; }\ntry {} catch (e) { e } typeof g; e;");
+    let rewritten = rewrite(
+        "function f(a) { var b; c = a + b + d; }\ntry {} catch (e) { e } typeof module; module.id; e;",
+    );
     let free = Vec::from_iter(
         rewritten
             .free
@@ -145,6 +146,7 @@ fn what_the_library_lacks_is_found_with_its_line() {
         "java.lang.String.noSuchThing()",
         "DateUtil.noSuchThing()",
         "RegExp.$1",
+        "XML.ignoreWhitespace = false;",
         "eval(text)",
         "new Function(text)",
         "SerializerFactory.getSerializer('dicom')",

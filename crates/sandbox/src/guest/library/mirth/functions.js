@@ -15,7 +15,8 @@ import { valueOf } from "./xml/objects.js";
 export function validate(value, fallback, replacements) {
   const text = value === undefined || value === null ? "" : value.toString();
   const result = text === "" ? (fallback ?? "") : value;
-  if (typeof result !== "string" && !(result instanceof JavaString) && !valueOf(result)) return result;
+  if (typeof result !== "string" && !(result instanceof JavaString) && !valueOf(result))
+    return result;
   /** @type {any} */
   let replaced = toJava(String(result === value ? text : result));
   for (let i = 0; replacements && i < replacements.length; i++) {
@@ -50,12 +51,16 @@ export function createSegmentAfter(name, segment) {
 
 /** @param {any} value */
 export function getArrayOrXmlLength(value) {
-  return valueOf(value)?.nodes.length ?? (value instanceof JavaString ? value.length() : value?.length || 0);
+  return (
+    valueOf(value)?.nodes.length ??
+    (value instanceof JavaString ? value.length() : value?.length || 0)
+  );
 }
 
 /** @param {new (value: unknown) => unknown} Wrapper */
 function wrapperUnlessMissing(Wrapper) {
-  return (/** @type {unknown} */ value) => (value === undefined || value === null ? value : new Wrapper(value));
+  return (/** @type {unknown} */ value) =>
+    value === undefined || value === null ? value : new Wrapper(value);
 }
 
 export const newStringOrUndefined = wrapperUnlessMissing(String);

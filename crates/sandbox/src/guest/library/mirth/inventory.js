@@ -40,8 +40,12 @@ function membersOf(object, isWanted = () => true) {
   if (isRoot || Object(object) !== object) return [];
   const members = Object.entries(Object.getOwnPropertyDescriptors(object));
   const own = members.filter(([, member]) => isWanted(member)).map(([name]) => name);
-  const hidden = typeof object === "function" ? ["length", "name", "prototype", "arguments", "caller"] : [];
-  return [...own.filter((name) => !hidden.includes(name)), ...membersOf(Object.getPrototypeOf(object), isWanted)];
+  const hidden =
+    typeof object === "function" ? ["length", "name", "prototype", "arguments", "caller"] : [];
+  return [
+    ...own.filter((name) => !hidden.includes(name)),
+    ...membersOf(Object.getPrototypeOf(object), isWanted),
+  ];
 }
 
 /** @param {string[]} names */
@@ -57,13 +61,28 @@ function byName(entries) {
 
 /** @param {Record<string, any>} library */
 function methodsIn(library) {
-  const builtIn = OF_JAVASCRIPT.map((name) => Reflect.get(globalThis, name)).filter((it) => it !== globalThis);
+  const builtIn = OF_JAVASCRIPT.map((name) => Reflect.get(globalThis, name)).filter(
+    (it) => it !== globalThis,
+  );
   const packages = words("Packages com java javax org");
-  const own = Object.keys(library).flatMap((name) => (packages.includes(name) ? [] : [library[name]]));
-  const owners = [...builtIn, RegExp, ...own, ...classes.values(), ...Object.values(channelClasses), MessageSerializer];
-  const roots = words("apply bind call hasOwnProperty isPrototypeOf __defineGetter__ __defineSetter__");
+  const own = Object.keys(library).flatMap((name) =>
+    packages.includes(name) ? [] : [library[name]],
+  );
+  const owners = [
+    ...builtIn,
+    RegExp,
+    ...own,
+    ...classes.values(),
+    ...Object.values(channelClasses),
+    MessageSerializer,
+  ];
+  const roots = words(
+    "apply bind call hasOwnProperty isPrototypeOf __defineGetter__ __defineSetter__",
+  );
   const objects = owners.flatMap((owner) => [owner, owner?.prototype]);
-  const names = objects.flatMap((object) => membersOf(object, ({ value }) => typeof value === "function"));
+  const names = objects.flatMap((object) =>
+    membersOf(object, ({ value }) => typeof value === "function"),
+  );
   const all = [...names, ...roots, ...Object.keys({ ...OF_ANY, ...OF_ONE }), "next"];
   return sorted(all.filter((name) => !UNLIKE_RHINO.test(name) && name !== "toSource"));
 }
@@ -72,10 +91,16 @@ function methodsIn(library) {
 export function inventory() {
   const library = { ...xml, ...java, ...channel };
   /** @type {[string, string[] | null][]} */
-  const globals = Object.entries(library).map(([name, value]) => [name, OPEN.has(name) ? null : sorted(membersOf(value))]);
-  const ofMirth = globals.filter(([name]) => /^[A-Z][a-z]|^(ACK|UUID)G/.test(name) && !/^(Date|Namespace|Packages)$/.test(name));
+  const globals = Object.entries(library).map(([name, value]) => [
+    name,
+    OPEN.has(name) ? null : sorted(membersOf(value)),
+  ]);
+  const ofMirth = globals.filter(
+    ([name]) => /^[A-Z][a-z]|^(ACK|UUID)G/.test(name) && !/^(Date|Namespace|Packages)$/.test(name),
+  );
   /** @type {(prefix: string) => [string, string[] | null][]} */
-  const inPackage = (prefix) => ofMirth.map(([name, members]) => [`com.mirth.connect.${prefix}.${name}`, members]);
+  const inPackage = (prefix) =>
+    ofMirth.map(([name, members]) => [`com.mirth.connect.${prefix}.${name}`, members]);
   /** @type {[string, string[] | null][]} */
   const ofJava = [...classes].map(([name, type]) => [name, sorted(membersOf(type))]);
   /** @type {[string, null][]} */

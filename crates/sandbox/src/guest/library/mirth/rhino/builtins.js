@@ -18,7 +18,8 @@ function define(target, members) {
  * @param {unknown} text
  */
 function folded(text) {
-  const fold = (/** @type {string} */ c) => (c.toUpperCase().length === 1 ? c.toUpperCase() : c).toLowerCase()[0];
+  const fold = (/** @type {string} */ c) =>
+    (c.toUpperCase().length === 1 ? c.toUpperCase() : c).toLowerCase()[0];
   return String(text).split("").map(fold).join("");
 }
 
@@ -45,7 +46,8 @@ define(Array.prototype, {
   sort(comparator) {
     if (comparator === undefined) return sortAsText.call(this);
     sortAsRhino(this, (a, b) => {
-      if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+      if (a === undefined || b === undefined)
+        return Number(a === undefined) - Number(b === undefined);
       const order = Number(comparator(a, b));
       // Java puts NaN above zero, and minus zero below it.
       return Number.isNaN(order) ? 1 : Object.is(order, -0) ? -1 : order;

@@ -14,7 +14,8 @@ export const operators = {
    */
   equal(left, right) {
     const xml = valueOf(left);
-    if (xml) return right !== undefined && right !== null && (left === right || xml.equals(unwrap(right)));
+    if (xml)
+      return right !== undefined && right !== null && (left === right || xml.equals(unwrap(right)));
     if (valueOf(right)) return valueOf(right)?.equals(left);
     if (left instanceof Namespace && right instanceof Namespace) return left.uri === right.uri;
     if (left instanceof QName && right instanceof QName) {

@@ -13,7 +13,7 @@ const SHORT = 17;
 export function sortAsRhino(items, compare) {
   const depth = 2 * Math.trunc(Math.log10(items.length) / Math.log10(2));
   const ranges = [[0, items.length - 1, depth]];
-  for (let range; (range = ranges.pop()); ) {
+  for (let range; (range = ranges.pop());) {
     const [first, last, splits] = range;
     if (splits === 0 || last - first < SHORT) {
       sortByInsertion(items, first, last, compare);
@@ -29,7 +29,8 @@ function sortByInsertion(items, first, last, compare) {
   for (let next = first + 1; next <= last; next++) {
     const item = items[next];
     let place = next;
-    for (; place > first && compare(items[place - 1], item) > 0; place--) items[place] = items[place - 1];
+    for (; place > first && compare(items[place - 1], item) > 0; place--)
+      items[place] = items[place - 1];
     items[place] = item;
   }
 }
@@ -56,7 +57,9 @@ function partition(items, first, last, compare) {
 /** @type {(items: unknown[], first: number, last: number, compare: Compare) => number} */
 function medianOfThree(items, first, last, compare) {
   const places = [first, first + ((last - first) >> 1), last];
-  const least = places.reduce((best, place) => (compare(items[best], items[place]) > 0 ? place : best));
+  const least = places.reduce((best, place) =>
+    compare(items[best], items[place]) > 0 ? place : best,
+  );
   const [a, b] = places.filter((place) => place !== least);
   return compare(items[a], items[b]) < 0 ? a : b;
 }

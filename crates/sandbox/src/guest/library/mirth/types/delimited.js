@@ -31,7 +31,9 @@ function syntaxOf(settings) {
   return {
     column: token("columnDelimiter"),
     record: token("recordDelimiter"),
-    widths: settings.columnWidths ? String(settings.columnWidths).split(",").map(Number) : undefined,
+    widths: settings.columnWidths
+      ? String(settings.columnWidths).split(",").map(Number)
+      : undefined,
     quote,
     escape,
     escapedQuote: (settings.escapeWithDoubleQuote ? quote : escape) + quote,
@@ -78,7 +80,8 @@ class Reader {
 
   *records() {
     const widths = this.syntax.widths;
-    while (this.at < this.text.length) yield widths ? this.fixedRecord(widths) : this.delimitedRecord();
+    while (this.at < this.text.length)
+      yield widths ? this.fixedRecord(widths) : this.delimitedRecord();
   }
 
   /** @param {number[]} widths */
@@ -125,13 +128,18 @@ class Reader {
  * @param {Settings} settings
  */
 function read(text, settings) {
-  const reader = new Reader(settings.ignoreCR ? text.replaceAll("\r", "") : text, syntaxOf(settings));
+  const reader = new Reader(
+    settings.ignoreCR ? text.replaceAll("\r", "") : text,
+    syntaxOf(settings),
+  );
   const names = settings.columnNames ? String(settings.columnNames).split(",") : [];
   const root = elementNode("", "delimited");
   /** @type {string[]} */
   const checked = [];
   for (const values of reader.records()) {
-    const row = root.add(elementNode("", settings.numberedRows ? `row${root.children.length + 1}` : "row"));
+    const row = root.add(
+      elementNode("", settings.numberedRows ? `row${root.children.length + 1}` : "row"),
+    );
     values.forEach((value, index) => {
       checked[index] ??= elementNode("", names[index] ?? `column${index + 1}`).name;
       const column = row.add(new Node("element", checked[index], ""));
@@ -157,7 +165,8 @@ class Writer {
   /** @param {Node} element */
   element(element) {
     if (this.isInRow) this.value ??= "";
-    else if (element.name.slice(0, 3).toLowerCase() === "row") [this.isInRow, this.columns] = [true, 0];
+    else if (element.name.slice(0, 3).toLowerCase() === "row")
+      [this.isInRow, this.columns] = [true, 0];
     for (const child of element.children) {
       if (child.kind === "element") this.element(child);
       else if (child.isText && this.value !== undefined) this.value += child.value;
@@ -182,7 +191,16 @@ class Writer {
     if (widths) return value.slice(0, widths[index] ?? 0).padEnd(widths[index] ?? 0);
     const before = index > 0 ? column : "";
     if (!value.includes(column) && !value.includes(record)) return before + value;
-    return before + quote + value.split(escape).join(escape + escape).split(quote).join(escapedQuote) + quote;
+    return (
+      before +
+      quote +
+      value
+        .split(escape)
+        .join(escape + escape)
+        .split(quote)
+        .join(escapedQuote) +
+      quote
+    );
   }
 }
 

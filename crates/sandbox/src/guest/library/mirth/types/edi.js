@@ -3,7 +3,15 @@
 import { unsupported } from "../unsupported.js";
 import { Node, elementNode } from "../xml/node.js";
 import { trimmed } from "../xml/parse.js";
-import { documentText, gap, numberOf, parseCompacted, partsOf, splitAtAny, unescaped } from "./text.js";
+import {
+  documentText,
+  gap,
+  numberOf,
+  parseCompacted,
+  partsOf,
+  splitAtAny,
+  unescaped,
+} from "./text.js";
 
 /** @import { Serializer, Settings } from "./text.js" */
 
@@ -22,10 +30,13 @@ const [ELEMENT_AT, SUBELEMENT_AT, SEGMENT_AT] = [3, 104, 105];
  * @returns {Delimiters}
  */
 function delimitersOf(text, settings) {
-  const isInferred = settings.inferX12Delimiters && text.startsWith("ISA") && text.length > SEGMENT_AT;
+  const isInferred =
+    settings.inferX12Delimiters && text.startsWith("ISA") && text.length > SEGMENT_AT;
   const lineEnd = text[SEGMENT_AT + 1] === "\n" ? "\n" : "";
   return {
-    segmentDelimiter: isInferred ? text[SEGMENT_AT] + lineEnd : unescaped(settings.segmentDelimiter),
+    segmentDelimiter: isInferred
+      ? text[SEGMENT_AT] + lineEnd
+      : unescaped(settings.segmentDelimiter),
     elementDelimiter: isInferred ? text[ELEMENT_AT] : unescaped(settings.elementDelimiter),
     subelementDelimiter: isInferred ? text[SUBELEMENT_AT] : unescaped(settings.subelementDelimiter),
   };
@@ -42,10 +53,15 @@ function read(text, delimiters) {
   }
   const message = trimmed(text.replace(/\r\n?/g, "\n"));
   const lines = splitAtAny(message, segmentDelimiter).filter((line) => line !== "");
-  if (message.length < 3 || lines.length === 0) throw new Error("the message is too short to be EDI");
-  const segments = lines.map((line) => readSegment(line.split(elementDelimiter), subelementDelimiter));
+  if (message.length < 3 || lines.length === 0)
+    throw new Error("the message is too short to be EDI");
+  const segments = lines.map((line) =>
+    readSegment(line.split(elementDelimiter), subelementDelimiter),
+  );
   const root = elementNode("", segments[0].name === "ISA" ? "X12Transaction" : "EDIMessage");
-  root.attributes = Object.entries(delimiters).map(([name, value]) => new Node("attribute", name, value));
+  root.attributes = Object.entries(delimiters).map(
+    ([name, value]) => new Node("attribute", name, value),
+  );
   for (const segment of segments) root.add(segment);
   return root;
 }
@@ -57,9 +73,13 @@ function read(text, delimiters) {
 function readSegment([name, ...texts], delimiter) {
   const segment = elementNode("", trimmed(name));
   texts.forEach((text, index) => {
-    const element = segment.add(elementNode("", `${segment.name}.${String(index + 1).padStart(2, "0")}`));
+    const element = segment.add(
+      elementNode("", `${segment.name}.${String(index + 1).padStart(2, "0")}`),
+    );
     const parts = text === "" ? [] : text.split(delimiter);
-    parts.forEach((part, place) => element.add(elementNode("", `${element.name}.${place + 1}`, part)));
+    parts.forEach((part, place) =>
+      element.add(elementNode("", `${element.name}.${place + 1}`, part)),
+    );
   });
   return segment;
 }
@@ -114,14 +134,18 @@ function metadataOf(text, { segmentDelimiter, elementDelimiter, subelementDelimi
   /** @type {Record<string, string | undefined>} */
   const found = {};
   for (const line of splitAtAny(text, segmentDelimiter)) {
-    const elements = splitAtAny(line, elementDelimiter).map((element) => splitAtAny(element, subelementDelimiter)[0]);
+    const elements = splitAtAny(line, elementDelimiter).map(
+      (element) => splitAtAny(element, subelementDelimiter)[0],
+    );
     if (line.startsWith("ISA")) found.mirth_source ??= elements[6];
     if (line.startsWith("ST")) found.mirth_type ??= elements[1];
     if (!line.startsWith("GS")) continue;
     found.mirth_source ??= elements[2];
     found.mirth_version ??= elements[8];
   }
-  return Object.fromEntries(Object.entries(found).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])));
+  return Object.fromEntries(
+    Object.entries(found).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])),
+  );
 }
 
 /**

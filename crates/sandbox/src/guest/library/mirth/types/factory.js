@@ -88,7 +88,13 @@ export const SerializerFactory = {
   /** @param {unknown} name */
   getDefaultDeserializationProperties: (name) => asMap(typeNamed(name)?.deserialization),
 
-  getHL7Serializer(useStrictParser = false, _validates = false, handleRepetitions = false, convertLineBreaks = true, handleSubcomponents = false) {
+  getHL7Serializer(
+    useStrictParser = false,
+    _validates = false,
+    handleRepetitions = false,
+    convertLineBreaks = true,
+    handleSubcomponents = false,
+  ) {
     const reading = { useStrictParser, handleRepetitions, convertLineBreaks, handleSubcomponents };
     return SerializerFactory.getSerializer("HL7V2", reading, { useStrictParser });
   },
@@ -100,7 +106,12 @@ export const SerializerFactory = {
 
   /** @param {unknown[]} delimiters */
   getEDISerializer(...[segmentDelimiter, elementDelimiter, subelementDelimiter]) {
-    const reading = { segmentDelimiter, elementDelimiter, subelementDelimiter, inferX12Delimiters: false };
+    const reading = {
+      segmentDelimiter,
+      elementDelimiter,
+      subelementDelimiter,
+      inferX12Delimiters: false,
+    };
     return SerializerFactory.getSerializer("EDI/X12", reading);
   },
 };

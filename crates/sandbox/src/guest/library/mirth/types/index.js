@@ -49,7 +49,8 @@ class DataType {
     if (this.name === "RAW") return new String(text);
     const value = this.readTemplate(text);
     const root = valueOf(value)?.only?.node;
-    if (root?.uri || root?.attributes.length) defaults.namespace = namespaceAt(root, "") ?? defaults.namespace;
+    if (root?.uri || root?.attributes.length)
+      defaults.namespace = namespaceAt(root, "") ?? defaults.namespace;
     return value;
   }
 
@@ -57,7 +58,8 @@ class DataType {
   readTemplate(text) {
     const serializer = this.serializer;
     if (!serializer) return this.name === "JSON" ? JSON.parse(text) : text;
-    if (!serializer.toTree || defaults.namespace.uri || UNPARSABLE.test(text)) return XML(serializer.toXml(text));
+    if (!serializer.toTree || defaults.namespace.uri || UNPARSABLE.test(text))
+      return XML(serializer.toXml(text));
     return wrap(new Single(serializer.toTree(text)));
   }
 

@@ -10,7 +10,9 @@ const TOKEN = /[ \t\r\n]*("(?:[^"\\]|\\.)*"|[[\]{}:,]|[^ \t\r\n[\]{}:,"]+)/y;
 
 /** @param {string} text */
 export function quoted(text) {
-  return JSON.stringify(text).replace(/\\(?:\\|u00(..))/g, (all, code) => (code ? `\\u00${code.toUpperCase()}` : all));
+  return JSON.stringify(text).replace(/\\(?:\\|u00(..))/g, (all, code) =>
+    code ? `\\u00${code.toUpperCase()}` : all,
+  );
 }
 
 /**
@@ -35,15 +37,17 @@ function read(text, onRepeatedKey) {
     const members = new Map();
     if (token === "[") items("]", (first) => list.push(value(first)));
     else if (token !== "{") JSON.parse(token);
-    else items("}", (key) => {
-      if (key[0] !== '"' || next() !== ":") throw new SyntaxError("the text is not JSON");
-      if (members.has(JSON.parse(key))) onRepeatedKey?.();
-      members.set(JSON.parse(key), value(next()));
-    });
+    else
+      items("}", (key) => {
+        if (key[0] !== '"' || next() !== ":") throw new SyntaxError("the text is not JSON");
+        if (members.has(JSON.parse(key))) onRepeatedKey?.();
+        members.set(JSON.parse(key), value(next()));
+      });
     return token === "[" ? list : token === "{" ? members : token;
   };
   const json = value(next());
-  const isUnended = typeof json === "string" && /^[-\d]/.test(json) && /\S/.test(text.charAt(TOKEN.lastIndex));
+  const isUnended =
+    typeof json === "string" && /^[-\d]/.test(json) && /\S/.test(text.charAt(TOKEN.lastIndex));
   if (isUnended) throw new SyntaxError("the text is not JSON");
   return json;
 }
@@ -60,14 +64,20 @@ function indented(json, margin) {
   }
   const inner = `${margin}  `;
   const isList = Array.isArray(json);
-  const items = isList ? json.map((item) => indented(item, inner)) : [...json].map(([key, item]) => `${quoted(key)} : ${indented(item, inner)}`);
+  const items = isList
+    ? json.map((item) => indented(item, inner))
+    : [...json].map(([key, item]) => `${quoted(key)} : ${indented(item, inner)}`);
   const body = items.length > 0 ? `\n${inner}${items.join(`,\n${inner}`)}\n${margin}` : " ";
   return isList ? `[${body}]` : `{${body}}`;
 }
 
 /** @returns {never} */
 function refuse() {
-  throw unsupported(new Error("Pathways has JsonUtil.toXml only for one root, without options, namespaces or repeated keys"));
+  throw unsupported(
+    new Error(
+      "Pathways has JsonUtil.toXml only for one root, without options, namespaces or repeated keys",
+    ),
+  );
 }
 
 /** @param {Json} json */
@@ -84,12 +94,14 @@ function markupOfValue(json) {
  */
 function markup(name, json) {
   if (!isName(name)) refuse();
-  if (Array.isArray(json)) return json.map((item) => (Array.isArray(item) ? refuse() : markup(name, item))).join("");
+  if (Array.isArray(json))
+    return json.map((item) => (Array.isArray(item) ? refuse() : markup(name, item))).join("");
   if (typeof json === "string") return `<${name}>${markupOfValue(json)}</${name}>`;
   let [attributes, content] = ["", ""];
   for (const [key, value] of json) {
     if (key[0] !== "@") content += key === "$" ? markupOfValue(value) : markup(key, value);
-    else if (content || !isName(key.slice(1)) || key.startsWith("@xmlns") || value === "null") refuse();
+    else if (content || !isName(key.slice(1)) || key.startsWith("@xmlns") || value === "null")
+      refuse();
     else attributes += ` ${key.slice(1)}="${markupOfValue(value).replaceAll('"', "&quot;")}"`;
   }
   return `<${name}${attributes}>${content}</${name}>`;
@@ -107,8 +119,14 @@ export const JsonUtil = {
 
   /** @param {unknown} text */
   escape(text) {
-    const code = (/** @type {string} */ c) => `\\u${c.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
-    return toJava(quoted(String(text)).slice(1, -1).replaceAll("/", "\\/").replace(/[\x7f-\uffff]/g, code));
+    const code = (/** @type {string} */ c) =>
+      `\\u${c.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+    return toJava(
+      quoted(String(text))
+        .slice(1, -1)
+        .replaceAll("/", "\\/")
+        .replace(/[\x7f-\uffff]/g, code),
+    );
   },
 
   /**

@@ -16,7 +16,8 @@ import { HL7_DEFAULTS, hl7Serializer } from "./hl7/index.js";
  * @returns {Serializer}
  */
 function xmlSerializer({ stripNamespaces }) {
-  const stripped = (/** @type {string} */ text) => (stripNamespaces ? text.replace(/xmlns[^=]*="[^"]*"/g, "") : text);
+  const stripped = (/** @type {string} */ text) =>
+    stripNamespaces ? text.replace(/xmlns[^=]*="[^"]*"/g, "") : text;
   return { toXml: (text) => trimmed(stripped(text)), fromXml: (xml) => xml, passThrough: stripped };
 }
 

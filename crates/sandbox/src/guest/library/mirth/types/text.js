@@ -36,7 +36,8 @@ export function unescaped(setting) {
  */
 export function splitAtAny(text, delimiters) {
   if (delimiters === "") return [text];
-  for (let i = 1; i < delimiters.length; i++) text = text.replaceAll(delimiters[i], () => delimiters[0]);
+  for (let i = 1; i < delimiters.length; i++)
+    text = text.replaceAll(delimiters[i], () => delimiters[0]);
   return text.split(delimiters[0]);
 }
 

@@ -32,7 +32,9 @@ function indent(element, margin) {
   const hasOnlyText = children.every(({ isText }) => isText);
   for (const child of children) {
     if (!hasOnlyText && child.isText && child.value.includes("\n")) {
-      throw unsupported(new Error("Pathways cannot indent XML that has lines of text between elements"));
+      throw unsupported(
+        new Error("Pathways cannot indent XML that has lines of text between elements"),
+      );
     }
     if (!hasOnlyText) element.add(textNode(`\n${margin}${INDENT}`));
     element.add(child);
@@ -43,7 +45,8 @@ function indent(element, margin) {
 
 /** @param {string} text which is given back if it is no XML */
 function prettyPrint(text) {
-  if (text.includes("<!DOCTYPE")) throw unsupported(new Error("Pathways cannot indent XML that has a DOCTYPE"));
+  if (text.includes("<!DOCTYPE"))
+    throw unsupported(new Error("Pathways cannot indent XML that has a DOCTYPE"));
   let nodes;
   try {
     nodes = parseTopLevel(text);
@@ -51,7 +54,8 @@ function prettyPrint(text) {
     return text;
   }
   const root = nodes[nodes.length - 1];
-  if (root.kind !== "element") throw unsupported(new Error("Pathways cannot indent XML that goes on after its root"));
+  if (root.kind !== "element")
+    throw unsupported(new Error("Pathways cannot indent XML that goes on after its root"));
   unwrapData(root);
   root.normalize();
   indent(root, "");
@@ -82,7 +86,9 @@ function object(members) {
   /** @type {Map<string, string[]>} */
   const values = new Map();
   for (const [name, json] of members) values.get(name)?.push(json) ?? values.set(name, [json]);
-  const written = [...values].map(([name, all]) => `${quoted(name)}:${all.length > 1 ? `[${all}]` : all}`);
+  const written = [...values].map(
+    ([name, all]) => `${quoted(name)}:${all.length > 1 ? `[${all}]` : all}`,
+  );
   return `{${written}}`;
 }
 
@@ -96,14 +102,23 @@ function attributeMembers(element, movesPrefixes) {
     return uri === XMLNS && uriOf(element.parent, prefix && name) !== value;
   });
   const others = element.attributes.filter(({ uri }) => uri !== XMLNS);
-  const isMoved = (/** @type {Node} */ { prefix, uri }) => movesPrefixes && prefix !== "" && prefix !== "xml" && uri !== XMLNS;
+  const isMoved = (/** @type {Node} */ { prefix, uri }) =>
+    movesPrefixes && prefix !== "" && prefix !== "xml" && uri !== XMLNS;
   if (others.some((node, i) => i > 0 && isMoved(others[i - 1]) && !isMoved(node))) {
-    throw new Error("Mirth cannot write JSON for an attribute without a prefix after one with a prefix");
+    throw new Error(
+      "Mirth cannot write JSON for an attribute without a prefix after one with a prefix",
+    );
   }
   /** @type {[string, string][]} */
   const members = [...declarations, ...others].map((node) => {
     if (!isMoved(node)) return [`@${node.qualifiedName}`, quoted(node.value)];
-    return [`@${node.name}`, object([["@xmlnsprefix", quoted(node.prefix)], ["$", primitive(node.value)]])];
+    return [
+      `@${node.name}`,
+      object([
+        ["@xmlnsprefix", quoted(node.prefix)],
+        ["$", primitive(node.value)],
+      ]),
+    ];
   });
   if (movesPrefixes && element.prefix) members.unshift(["@xmlnsprefix", quoted(element.prefix)]);
   return members;
@@ -118,8 +133,11 @@ function member(element, movesPrefixes) {
   const name = movesPrefixes ? element.name : element.qualifiedName;
   const elements = element.children.filter(({ kind }) => kind === "element");
   const text = element.children.map((child) => (child.isText ? child.value : "")).join("");
-  if (elements.length > 0 && trimmed(text)) throw new Error("Mirth cannot write JSON for text between elements");
-  const members = attributeMembers(element, movesPrefixes).concat(elements.map((it) => member(it, movesPrefixes)));
+  if (elements.length > 0 && trimmed(text))
+    throw new Error("Mirth cannot write JSON for text between elements");
+  const members = attributeMembers(element, movesPrefixes).concat(
+    elements.map((it) => member(it, movesPrefixes)),
+  );
   if (members.length === 0) return [name, text ? primitive(text) : "null"];
   if (text && elements.length === 0) members.push(["$", primitive(text)]);
   return [name, object(members)];
@@ -137,7 +155,10 @@ export const XmlUtil = {
    * @param {unknown[]} options whether to normalize namespaces
    */
   toJson(xml, ...options) {
-    if (options.length > 1) throw unsupported(new Error("Pathways has XmlUtil.toJson only with one or two arguments"));
-    return toJava(object([member(parseDocument(String(xml), { keepsOrder: true }), options[0] !== false)]));
+    if (options.length > 1)
+      throw unsupported(new Error("Pathways has XmlUtil.toJson only with one or two arguments"));
+    return toJava(
+      object([member(parseDocument(String(xml), { keepsOrder: true }), options[0] !== false)]),
+    );
   },
 };

@@ -18,7 +18,9 @@ export function put(node, selector, value) {
   if (selector.isAttribute) return setAttribute(node, selector, String(value));
   if (selector.space === null && selector.local === "*") return setChildren(node, value);
   const isText = typeof value === "string";
-  const nodes = isText ? [elementFor(node, selector, value)] : withoutAttributes(node, selector, value);
+  const nodes = isText
+    ? [elementFor(node, selector, value)]
+    : withoutAttributes(node, selector, value);
   const old = selector.select(node);
   for (let i = old.length - 1; i > 0; i--) old[i].remove();
   if (node.kind !== "element") return;
@@ -63,7 +65,8 @@ function withoutAttributes(parent, selector, value) {
  * @param {string} value
  */
 function setAttribute(node, { space, local }, value) {
-  if (node.kind !== "element" || !space) throw new TypeError("a script cannot set this XML attribute");
+  if (node.kind !== "element" || !space)
+    throw new TypeError("a script cannot set this XML attribute");
   node.setAttribute(space.uri, qualify(space, local, node), value);
 }
 

@@ -30,7 +30,10 @@ XML.setSettings = (/** @type {Record<string, unknown> | undefined} */ given) => 
   }
 };
 for (const name of Object.keys(settings)) {
-  Object.defineProperty(XML, name, { get: () => settings[name], set: (value) => (settings[name] = value) });
+  Object.defineProperty(XML, name, {
+    get: () => settings[name],
+    set: (value) => (settings[name] = value),
+  });
 }
 
 /** @param {unknown} [given] */
@@ -60,7 +63,9 @@ Namespace.prototype = names.Namespace.prototype;
 
 /** @param {unknown[]} given a name, or a namespace and a name */
 export function QName(...given) {
-  return given.length < 2 ? names.QName.from(undefined, given[0]) : names.QName.from(given[0], given[1]);
+  return given.length < 2
+    ? names.QName.from(undefined, given[0])
+    : names.QName.from(given[0], given[1]);
 }
 
 QName.prototype = names.QName.prototype;

@@ -4,7 +4,14 @@ import { unsupported } from "../unsupported.js";
 import { insert, setChildren } from "./changes.js";
 import { ANY, NO_NAMESPACE, Namespace, QName, Selector, defaults, spaceOf } from "./names.js";
 import { textNode } from "./node.js";
-import { addNamespace, namespaceAt, namespacesDeclared, namespacesInScope, qualify, removeNamespace } from "./prefixes.js";
+import {
+  addNamespace,
+  namespaceAt,
+  namespacesDeclared,
+  namespacesInScope,
+  qualify,
+  removeNamespace,
+} from "./prefixes.js";
 import { List, Single, asGiven, isElement } from "./values.js";
 
 /** @import { Node } from "./node.js" */
@@ -23,7 +30,12 @@ export function indexIn(key) {
 
 /** @param {unknown} name */
 function keyOf(name) {
-  if (name === null || name === undefined || typeof name === "boolean" || typeof name === "number") {
+  if (
+    name === null ||
+    name === undefined ||
+    typeof name === "boolean" ||
+    typeof name === "number"
+  ) {
     throw new TypeError("the name of an XML node must be text");
   }
   return String(name);
@@ -53,7 +65,9 @@ function plainSelectorOf(name, isAttribute) {
  */
 function gather(value, find, selector) {
   const nodes = value.nodes.flatMap(find);
-  return value instanceof Single && selector !== undefined ? new List(nodes, value, selector) : new List(nodes);
+  return value instanceof Single && selector !== undefined
+    ? new List(nodes, value, selector)
+    : new List(nodes);
 }
 
 /**
@@ -61,7 +75,9 @@ function gather(value, find, selector) {
  * @param {Node} node
  */
 function childrenOf(node) {
-  return node.kind === "attribute" ? [Object.assign(textNode(node.value), { parent: node })] : node.children;
+  return node.kind === "attribute"
+    ? [Object.assign(textNode(node.value), { parent: node })]
+    : node.children;
 }
 
 /**
@@ -113,7 +129,8 @@ export const OF_ANY = {
     return selector.isAttribute ? new List([], value, selector) : elements(value, selector);
   },
   hasComplexContent: (value) => !value.hasSimpleContent(),
-  hasOwnProperty: (/** @type {Value} */ value, /** @type {unknown} */ name) => value.select(selectorOf(name)).nodes.length > 0,
+  hasOwnProperty: (/** @type {Value} */ value, /** @type {unknown} */ name) =>
+    value.select(selectorOf(name)).nodes.length > 0,
   hasSimpleContent: (value) => value.hasSimpleContent(),
   length: (value) => value.nodes.length,
   normalize: (value) => value.nodes.forEach((node) => node.normalize()),
@@ -148,7 +165,8 @@ function insertBeside(value, sibling, inserted, offset) {
   const node = value.node;
   if (sibling === null) insert(node, offset === 0 ? node.children.length : 0, asGiven(inserted));
   else if (!(sibling instanceof Single)) return undefined;
-  else if (node.children.includes(sibling.node)) insert(node, sibling.node.index + offset, asGiven(inserted));
+  else if (node.children.includes(sibling.node))
+    insert(node, sibling.node.index + offset, asGiven(inserted));
   return value;
 }
 
@@ -159,7 +177,8 @@ function insertBeside(value, sibling, inserted, offset) {
  */
 function rename(node, space, local) {
   if (!hasName(node)) return;
-  if (!space || node.kind === "processing-instruction") throw unsupported(new TypeError("the XML cannot take this name"));
+  if (!space || node.kind === "processing-instruction")
+    throw unsupported(new TypeError("the XML cannot take this name"));
   node.rename(space.uri, qualify(space, local, node));
 }
 
@@ -178,8 +197,10 @@ export const OF_ONE = {
   insertChildAfter: (value, sibling, child) => insertBeside(value, sibling, child, 1),
   insertChildBefore: (value, sibling, child) => insertBeside(value, sibling, child, 0),
   localName: ({ node }) => (hasName(node) ? node.name : null),
-  name: ({ node }) => (hasName(node) ? new QName(new Namespace(node.prefix, node.uri), node.name) : null),
-  namespace: ({ node }, ...prefix) => namespaceAt(node, prefix.length > 0 ? String(prefix[0]) : node.prefix),
+  name: ({ node }) =>
+    hasName(node) ? new QName(new Namespace(node.prefix, node.uri), node.name) : null,
+  namespace: ({ node }, ...prefix) =>
+    namespaceAt(node, prefix.length > 0 ? String(prefix[0]) : node.prefix),
   namespaceDeclarations: ({ node }) => namespacesDeclared(node),
   nodeKind: ({ node }) => (node.isText ? "text" : node.kind),
   prependChild: (value, child) => insertBeside(value, null, child, 1),
@@ -200,7 +221,11 @@ export const OF_ONE = {
     return value;
   },
   setLocalName({ node }, name) {
-    rename(node, new Namespace(node.prefix, node.uri), name instanceof QName ? name.localName : String(name));
+    rename(
+      node,
+      new Namespace(node.prefix, node.uri),
+      name instanceof QName ? name.localName : String(name),
+    );
   },
   setName({ node }, given) {
     const name = QName.from(undefined, given);

@@ -88,7 +88,8 @@ export class Node {
    * @param {Node[]} nodes which have no parent
    */
   splice(index, removed, nodes) {
-    if (this.kind === "attribute") throw unsupported(new Error("a script cannot change the children of an attribute"));
+    if (this.kind === "attribute")
+      throw unsupported(new Error("a script cannot change the children of an attribute"));
     this.touch();
     if (this.made === NONE) this.made = [];
     const children = this.children;
@@ -142,7 +143,11 @@ export class Node {
     const [prefix, name] = checkedName(uri, qualifiedName, true);
     this.touch();
     const known = this.attributes.find((other) => other.name === name && other.uri === uri);
-    const attribute = Object.assign(known ?? new Node("attribute", name, ""), { uri, prefix, value });
+    const attribute = Object.assign(known ?? new Node("attribute", name, ""), {
+      uri,
+      prefix,
+      value,
+    });
     if (!known) this.addAttribute(attribute);
   }
 

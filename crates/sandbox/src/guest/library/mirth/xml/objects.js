@@ -79,6 +79,12 @@ function where(test) {
   return wrap(new List(value.nodes.filter((node) => test(wrap(Single.of(node))))));
 }
 
+/** @param {string} key A proxy gets only the text of what stood in the brackets. */
+function checkKey(key) {
+  if (key === "undefined" || key === "null")
+    throw new TypeError("the name of an XML node must be text");
+}
+
 /** @type {(value: Value, key: symbol) => unknown} */
 function ofSymbol(value, key) {
   if (key === Symbol.toStringTag) return value instanceof List ? "XMLList" : "XML";
@@ -97,12 +103,16 @@ function ofIndexOrSign(value, key) {
  * @type {(value: Value, key: string) => unknown}
  */
 function ofWord(value, key) {
-  if (elementNames.has(key) || key.includes(".") || key.includes(":") || key[0] === "{") return wrap(value.named(key));
+  if (elementNames.has(key) || key.includes(".") || key.includes(":") || key[0] === "{")
+    return wrap(value.named(key));
   if (key === "toJSON") return toJson;
-  if (key === "undefined" || key === "null") throw new TypeError("the name of an XML node must be text");
+  checkKey(key);
   // A list can be called, so a promise would take this one for a method.
   if (key === "then") return undefined;
-  return new Proxy(LIST_TARGET, new Traps(new List(NONE, value, areKeysPlain() ? key : Selector.ofKey(key))));
+  return new Proxy(
+    LIST_TARGET,
+    new Traps(new List(NONE, value, areKeysPlain() ? key : Selector.ofKey(key))),
+  );
 }
 
 /**
@@ -139,6 +149,7 @@ class Traps {
    * @param {unknown} given
    */
   set(_, key, given) {
+    checkKey(key);
     const index = indexIn(key);
     if (index >= 0) this.value.putItem(index, unwrap(given));
     else this.value.put(Selector.ofKey(key), unwrap(given));
@@ -194,7 +205,9 @@ class Traps {
       const result = given.length === 0 ? method(value) : method(value, ...given.map(unwrap));
       return result === value ? receiver : wrap(result);
     }
-    const text = /** @type {any} */ (value.only?.hasSimpleContent() ? value.toString() : lacksMethod());
+    const text = /** @type {any} */ (
+      value.only?.hasSimpleContent() ? value.toString() : lacksMethod()
+    );
     return typeof text[name] === "function" ? text[name](...given) : lacksMethod();
   }
 }

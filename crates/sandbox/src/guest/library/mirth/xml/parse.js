@@ -6,7 +6,8 @@ import { Node, XMLNS, XML_URI, checkedName, elementNames, isName, textNode } fro
 
 const ENTITIES = new Map(Object.entries({ lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" }));
 const FORBIDDEN = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
-const START_TAG = /([^ \t\n/>]+)((?:[ \t\n]+[^ \t\n/>=]+[ \t\n]*=[ \t\n]*(?:"[^"<]*"|'[^'<]*'))*)[ \t\n]*(\/?)>/y;
+const START_TAG =
+  /([^ \t\n/>]+)((?:[ \t\n]+[^ \t\n/>=]+[ \t\n]*=[ \t\n]*(?:"[^"<]*"|'[^'<]*'))*)[ \t\n]*(\/?)>/y;
 const ATTRIBUTE = /([^ \t\n=]+)[ \t\n]*=[ \t\n]*(?:"([^"]*)"|'([^']*)')/g;
 
 /** @returns {never} */
@@ -159,7 +160,7 @@ class Parser {
   attributes(element, text, outer) {
     let scope = outer;
     const attributes = [];
-    for (let found; (found = ATTRIBUTE.exec(text)); ) attributes.push(found);
+    for (let found; (found = ATTRIBUTE.exec(text));) attributes.push(found);
     const nodes = attributes.map(([, qualifiedName, double, single]) => {
       const [prefix, name] = this.split(qualifiedName);
       const value = decoded((double ?? single).replaceAll("\n", " ").replaceAll("\t", " "));
@@ -172,8 +173,12 @@ class Parser {
     });
     for (const node of nodes) if (node.prefix) node.uri ||= scope[node.prefix] ?? refuse();
     const isAlone = nodes.length === 1;
-    if (!isAlone && new Set(nodes.map(({ uri, name }) => `${uri} ${name}`)).size < nodes.length) refuse();
-    element.attributes = isAlone || this.options.keepsOrder ? nodes : nodes.toSorted((a, b) => (a.qualifiedName < b.qualifiedName ? -1 : 1));
+    if (!isAlone && new Set(nodes.map(({ uri, name }) => `${uri} ${name}`)).size < nodes.length)
+      refuse();
+    element.attributes =
+      isAlone || this.options.keepsOrder
+        ? nodes
+        : nodes.toSorted((a, b) => (a.qualifiedName < b.qualifiedName ? -1 : 1));
     return scope;
   }
 }

@@ -140,7 +140,8 @@ export function namespaceAt(node, prefix) {
  */
 export function addNamespace(node, { prefix, uri }) {
   if (node.kind !== "element" || prefix === undefined || (!prefix && !uri)) return;
-  if (node.prefix === prefix) throw unsupported(new TypeError("the XML element already uses this prefix"));
+  if (node.prefix === prefix)
+    throw unsupported(new TypeError("the XML element already uses this prefix"));
   declare(node, prefix, uri);
 }
 

@@ -26,7 +26,8 @@ const SHORTEST = "<?xml".length;
  */
 export function nodeFromMarkup(text) {
   let markup = trimmed(text);
-  if (markup.length < SHORTEST) throw new TypeError("Mirth cannot read XML of under five characters");
+  if (markup.length < SHORTEST)
+    throw new TypeError("Mirth cannot read XML of under five characters");
   const end = markup.startsWith("<?xml") ? markup.indexOf("?>") : -1;
   if (end > 0) markup = trimmed(markup.slice(end + 2));
   const content = parseContent(markup, defaults.namespace.uri);

@@ -51,7 +51,9 @@ export class Single {
 
   /** @param {string} key which starts with a letter. Scripts do this more than anything else. */
   named(key) {
-    return areKeysPlain() ? new List(this.node.elementsNamed("", key), this, key) : this.select(Selector.ofKey(key));
+    return areKeysPlain()
+      ? new List(this.node.elementsNamed("", key), this, key)
+      : this.select(Selector.ofKey(key));
   }
 
   /**
@@ -79,7 +81,8 @@ export class Single {
   /** @param {Node} node */
   replaceWith(node) {
     const old = this.node;
-    if (old.parent && old.kind !== "attribute") return old.parent.splice(old.index, 1, [child(node)]);
+    if (old.parent && old.kind !== "attribute")
+      return old.parent.splice(old.index, 1, [child(node)]);
     this.node = node;
     node.view = this;
   }
@@ -121,7 +124,9 @@ export class List {
   }
 
   get selector() {
-    return typeof this.selected === "string" ? new Selector(NO_NAMESPACE, this.selected) : this.selected;
+    return typeof this.selected === "string"
+      ? new Selector(NO_NAMESPACE, this.selected)
+      : this.selected;
   }
 
   get name() {
@@ -156,7 +161,8 @@ export class List {
    * @param {unknown} value
    */
   put(selector, value) {
-    if (this.nodes.length > 1) throw new TypeError("a script cannot assign to a list of several XML nodes");
+    if (this.nodes.length > 1)
+      throw new TypeError("a script cannot assign to a list of several XML nodes");
     if (this.nodes.length === 1) return put(this.nodes[0], selector, asGiven(value));
     const { owner, selector: own } = this;
     if (!owner || !own?.space || own.local === "*") {
@@ -223,7 +229,9 @@ export class List {
 
   parent() {
     const parent = this.nodes[0]?.parent;
-    const isShared = this.nodes.every((node) => node.parent === parent && node.kind !== "attribute");
+    const isShared = this.nodes.every(
+      (node) => node.parent === parent && node.kind !== "attribute",
+    );
     return parent && isShared ? new Single(parent) : undefined;
   }
 
@@ -241,7 +249,10 @@ export class List {
     if (nodes.length === 1) return Single.of(nodes[0]).equals(other);
     if (!(other instanceof List)) return other === undefined && nodes.length === 0;
     const others = other.nodes;
-    return nodes.length === others.length && nodes.every((node, i) => comparable(node) === comparable(others[i]));
+    return (
+      nodes.length === others.length &&
+      nodes.every((node, i) => comparable(node) === comparable(others[i]))
+    );
   }
 
   toString() {
@@ -275,7 +286,9 @@ export function isElement(node) {
 
 /** @param {Node} node */
 function isSimple(node) {
-  return isElement(node) ? !node.children.some(isElement) : node.isText || node.kind === "attribute";
+  return isElement(node)
+    ? !node.children.some(isElement)
+    : node.isText || node.kind === "attribute";
 }
 
 /** @param {Node} node */

@@ -17,7 +17,8 @@ const OUTERMOST = Object.assign(Object.create(null), { "": "" });
 
 /** @param {string} character */
 function reference(character) {
-  if (!character.isWellFormed()) throw unsupported(new TypeError("the XML has half of a surrogate pair"));
+  if (!character.isWellFormed())
+    throw unsupported(new TypeError("the XML has half of a surrogate pair"));
   return ENTITIES[character] ?? `&#${character.codePointAt(0)};`;
 }
 
@@ -163,8 +164,12 @@ export function toXmlText(node) {
   if (node.kind === "text") return escapeText(node.value).replaceAll("&#13;", "\r");
   const writer = new Writer();
   if (node.kind !== "element") writer.node(node, OUTERMOST);
-  else if (node.name.toLowerCase() !== "html" || earlyUriOf(node)) writer.element(node, OUTERMOST, true);
-  else throw unsupported(new Error("Mirth writes XML whose root is <html> as HTML, and Pathways cannot"));
+  else if (node.name.toLowerCase() !== "html" || earlyUriOf(node))
+    writer.element(node, OUTERMOST, true);
+  else
+    throw unsupported(
+      new Error("Mirth writes XML whose root is <html> as HTML, and Pathways cannot"),
+    );
   return writer.isComplete ? writer.text : "";
 }
 

@@ -12,7 +12,8 @@ const SECONDS = "yyyyMMddHHmmss";
  */
 function componentsOf(field = "", separator) {
   const components = field.split(separator);
-  if (field && !components.some(Boolean)) throw new Error("Mirth cannot acknowledge a message with this header");
+  if (field && !components.some(Boolean))
+    throw new Error("Mirth cannot acknowledge a message with this header");
   return components;
 }
 
@@ -47,7 +48,20 @@ function acknowledge(message, [code, text, error], time) {
   const mode = fields[10]?.split(component)[1];
   const processing = (first(11) || "P") + (mode ? component + mode : "");
   const segments = [
-    ["MSH", characters, first(5) || "MIRTH", first(6), first(3), first(4), time, "", type, time, processing, version],
+    [
+      "MSH",
+      characters,
+      first(5) || "MIRTH",
+      first(6),
+      first(3),
+      first(4),
+      time,
+      "",
+      type,
+      time,
+      processing,
+      version,
+    ],
     ["MSA", code, first(10) || "1", ...(text ? [text] : [])],
     ...(error ? [["ERR", error]] : []),
   ];
@@ -58,9 +72,13 @@ function acknowledge(message, [code, text, error], time) {
 function generateAckResponse(...given) {
   const all = given.length === 3 ? [given[0], false, given[1], given[2], SECONDS, ""] : given;
   const [message, isXml, code, text, format, error] = all;
-  if (isXml === true || String(isXml) === "XML") throw unsupported(new Error("Pathways cannot acknowledge HL7 in XML"));
+  if (isXml === true || String(isXml) === "XML")
+    throw unsupported(new Error("Pathways cannot acknowledge HL7 in XML"));
   const time = String(Reflect.get(globalThis, "DateUtil").getCurrentDate(format));
-  const texts = [String(code), ...[text, error].map((value) => (value === null ? "" : String(value)))];
+  const texts = [
+    String(code),
+    ...[text, error].map((value) => (value === null ? "" : String(value))),
+  ];
   return toJava(acknowledge(String(message), texts, time));
 }
 

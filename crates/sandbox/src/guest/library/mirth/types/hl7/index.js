@@ -11,7 +11,13 @@ import { writeUsual } from "./write.js";
 const SHARED = { useStrictParser: false, useStrictValidation: false, segmentDelimiter: "\\r" };
 
 export const HL7_DEFAULTS = {
-  serialization: { handleRepetitions: true, handleSubcomponents: true, ...SHARED, stripNamespaces: false, convertLineBreaks: true },
+  serialization: {
+    handleRepetitions: true,
+    handleSubcomponents: true,
+    ...SHARED,
+    stripNamespaces: false,
+    convertLineBreaks: true,
+  },
   deserialization: SHARED,
 };
 
@@ -26,7 +32,8 @@ function withLineBreaks(text, delimiter) {
 
 /** @param {Settings} settings */
 function refuseStrict({ useStrictParser }) {
-  if (useStrictParser) throw unsupported(new Error("Pathways does not have Mirth's strict HL7 parser"));
+  if (useStrictParser)
+    throw unsupported(new Error("Pathways does not have Mirth's strict HL7 parser"));
 }
 
 /**
@@ -35,8 +42,12 @@ function refuseStrict({ useStrictParser }) {
  * @returns {Serializer}
  */
 export function hl7Serializer(reading, writing) {
-  const [inbound, outbound] = [unescaped(reading.segmentDelimiter), unescaped(writing.segmentDelimiter)];
-  const converted = (/** @type {string} */ text) => (reading.convertLineBreaks ? withLineBreaks(text, inbound) : text);
+  const [inbound, outbound] = [
+    unescaped(reading.segmentDelimiter),
+    unescaped(writing.segmentDelimiter),
+  ];
+  const converted = (/** @type {string} */ text) =>
+    reading.convertLineBreaks ? withLineBreaks(text, inbound) : text;
   const toTree = (/** @type {string} */ text) => {
     refuseStrict(reading);
     return readHl7(converted(text), inbound, reading);
@@ -55,7 +66,8 @@ export function hl7Serializer(reading, writing) {
       if (reading.convertLineBreaks && isLineBreak) return withLineBreaks(text, delimiter);
       return inbound ? converted(text).split(inbound).join(delimiter) : converted(text);
     },
-    metadata: (text) => metadataOf(converted(text.replace(/^[\0- ]+/, "")).split(inbound, 1)[0] ?? "", reading),
+    metadata: (text) =>
+      metadataOf(converted(text.replace(/^[\0- ]+/, "")).split(inbound, 1)[0] ?? "", reading),
   };
 }
 
@@ -81,6 +93,7 @@ function metadataOf(header, { handleRepetitions, handleSubcomponents }) {
     const [code, event] = components(type);
     metadata.mirth_type = event ? `${code}-${event}` : code;
   }
-  if (version !== undefined && header.startsWith("MSH")) metadata.mirth_version = components(version)[0];
+  if (version !== undefined && header.startsWith("MSH"))
+    metadata.mirth_version = components(version)[0];
   return metadata;
 }

@@ -50,7 +50,8 @@ export class Part extends Node {
     if (!source) return NONE;
     if (level === SEGMENT) return this.#fields(source);
     if (level === FIELD) return this.#parts(source.split(encoding.component));
-    const isSplit = level === COMPONENT && encoding.subcomponent && source.includes(encoding.subcomponent);
+    const isSplit =
+      level === COMPONENT && encoding.subcomponent && source.includes(encoding.subcomponent);
     if (isSplit) return this.#parts(source.split(encoding.subcomponent));
     const text = textNode(source);
     text.parent = this;
@@ -78,7 +79,8 @@ export class Part extends Node {
     for (let number = fields.length > 0 ? 3 : 1; number < texts.length; number++) {
       const text = texts[number];
       if (repetition && text.includes(repetition)) {
-        for (const one of text.split(repetition)) fields.push(new Part(this, prefix + number, FIELD, number, one, encoding));
+        for (const one of text.split(repetition))
+          fields.push(new Part(this, prefix + number, FIELD, number, one, encoding));
       } else {
         fields.push(new Part(this, prefix + number, FIELD, number, text, encoding));
       }
@@ -94,9 +96,14 @@ export class Part extends Node {
   #encodingFields(texts) {
     const { field, characters } = this.encoding;
     const hasCharacters = texts[1] !== "";
-    const values = hasCharacters ? [field, characters] : [undefined, ...(texts[2] === "" ? [undefined] : [])];
+    const values = hasCharacters
+      ? [field, characters]
+      : [undefined, ...(texts[2] === "" ? [undefined] : [])];
     if (hasCharacters) texts.splice(1, 0, field);
-    const fields = texts.length > 1 ? values.map((text, i) => elementNode("", `${this.name}.${i + 1}`, text)) : [];
+    const fields =
+      texts.length > 1
+        ? values.map((text, i) => elementNode("", `${this.name}.${i + 1}`, text))
+        : [];
     for (const node of fields) node.parent = this;
     return fields;
   }
@@ -142,7 +149,9 @@ export function readHl7(text, delimiter, settings) {
     const end = line.indexOf(encoding.field);
     let name = end < 0 ? line : line.slice(0, end);
     if (!elementNames.has(name)) name = checkedSegmentName(name);
-    segments.push(new Part(root, name, SEGMENT, 0, end < 0 ? name : name + line.slice(end), encoding));
+    segments.push(
+      new Part(root, name, SEGMENT, 0, end < 0 ? name : name + line.slice(end), encoding),
+    );
   }
   root.made = segments;
   return root;
@@ -151,7 +160,8 @@ export function readHl7(text, delimiter, settings) {
 /** @param {string} text */
 function checkedSegmentName(text) {
   const name = trimmed(text);
-  if (!isName(name)) throw new Error("a line of the message does not start with the name of a segment");
+  if (!isName(name))
+    throw new Error("a line of the message does not start with the name of a segment");
   elementNames.add(name);
   return name;
 }

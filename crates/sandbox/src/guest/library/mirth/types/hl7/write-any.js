@@ -8,7 +8,8 @@ import { COMPONENT, FIELD, ROOT, SEGMENT, SUBCOMPONENT, isHeader } from "./read.
 /** @import { Node } from "../../xml/node.js" */
 
 /** A piece of text, as Java's XML parser hands them over. */
-const PIECE = /[&<>\r\x7f-\x9f\u{10000}-\u{10ffff}]|(?:\n*[^&<>\r\x7f-\x9f\u{10000}-\u{10ffff}\n\]]*\]*)/gu;
+const PIECE =
+  /[&<>\r\x7f-\x9f\u{10000}-\u{10ffff}]|(?:\n*[^&<>\r\x7f-\x9f\u{10000}-\u{10ffff}\n\]]*\]*)/gu;
 
 /**
  * Mirth drops a piece of text that is just the field separator, since it takes that for MSH-1.
@@ -16,12 +17,16 @@ const PIECE = /[&<>\r\x7f-\x9f\u{10000}-\u{10ffff}]|(?:\n*[^&<>\r\x7f-\x9f\u{100
  * @param {string} separator
  */
 export function withoutLoneSeparators(text, separator) {
-  return text.includes(separator) ? text.replace(PIECE, (piece) => (piece === separator ? "" : piece)) : text;
+  return text.includes(separator)
+    ? text.replace(PIECE, (piece) => (piece === separator ? "" : piece))
+    : text;
 }
 
 /** @param {string[]} parts */
 function encodingFieldIn([segment, number, more]) {
-  return isHeader(segment) && more === undefined && (number === "1" || number === "2") ? number : undefined;
+  return isHeader(segment) && more === undefined && (number === "1" || number === "2")
+    ? number
+    : undefined;
 }
 
 class Writer {
@@ -75,7 +80,8 @@ class Writer {
     if (!isRoot) this.start(element.name, parts);
     for (const child of element.children) {
       if (child.kind === "element") this.element(child);
-      else if (child.isText && this.takesText) this.add(withoutLoneSeparators(child.value, this.separators[FIELD]));
+      else if (child.isText && this.takesText)
+        this.add(withoutLoneSeparators(child.value, this.separators[FIELD]));
     }
     this.takesText = false;
     if (!isRoot) this.end(parts);
@@ -98,7 +104,8 @@ class Writer {
       this.add(name + this.separators[FIELD]);
     } else if (level <= SUBCOMPONENT && this.rootParts <= level) {
       const [before, number] = [numberOf(previous[level]?.[level] ?? ""), numberOf(parts[level])];
-      if (number - before > 1) this.addSeparators(level, gap(this.separators[level], before, number));
+      if (number - before > 1)
+        this.addSeparators(level, gap(this.separators[level], before, number));
       previous[level] = parts;
     }
     previous[level + 1] = undefined;
@@ -112,7 +119,8 @@ class Writer {
     const isShorter = level < this.endedLevel;
     if (isShorter && this.canTakeBack) this.takeBack();
     if (!isShorter || this.canTakeBack) this.endedLevel = level;
-    if (level >= this.rootParts && level <= SUBCOMPONENT) this.addSeparators(level, this.separators[level]);
+    if (level >= this.rootParts && level <= SUBCOMPONENT)
+      this.addSeparators(level, this.separators[level]);
   }
 
   /** The encoding characters are whatever stands at their place in the output. */
@@ -141,7 +149,10 @@ function markupIn(xml, name) {
 export function writeAny(xml, delimiter) {
   const given = markupIn(xml, "MSH.2").replaceAll("&amp;", "&");
   const [component, repetition, , subcomponent] = (given.length === 4 ? given : "^~\\&").split("");
-  const writer = new Writer([delimiter, markupIn(xml, "MSH.1") || "|", component, subcomponent], repetition);
+  const writer = new Writer(
+    [delimiter, markupIn(xml, "MSH.1") || "|", component, subcomponent],
+    repetition,
+  );
   writer.element(parseCompacted(xml));
   return writer.pieces.join("");
 }

@@ -9,7 +9,12 @@ import { withoutLoneSeparators } from "./write-any.js";
 /** @import { Node } from "../../xml/node.js" */
 /** @import { Part } from "./read.js" */
 
-const NAMES = [/^[^.]+$/, /^[^.]+\.(\d{1,9})$/, /^[^.]+\.\d+\.(\d{1,9})$/, /^[^.]+\.\d+\.\d+\.(\d{1,9})$/];
+const NAMES = [
+  /^[^.]+$/,
+  /^[^.]+\.(\d{1,9})$/,
+  /^[^.]+\.\d+\.(\d{1,9})$/,
+  /^[^.]+\.\d+\.\d+\.(\d{1,9})$/,
+];
 
 /** Thrown to give up. It is no Error, since making one is slow. */
 const UNUSUAL = Symbol("unusual");
@@ -52,7 +57,8 @@ class Writer {
    */
   numberOf(node, level) {
     if (node.source !== null) return /** @type {Part} */ (node).number;
-    const match = node.kind === "element" && node.attributes.length === 0 && NAMES[level].exec(node.name);
+    const match =
+      node.kind === "element" && node.attributes.length === 0 && NAMES[level].exec(node.name);
     if (!match) throw UNUSUAL;
     return Number(match[1]);
   }
@@ -104,7 +110,8 @@ class Writer {
       const node = nodes[i];
       const number = this.numberOf(node, level);
       if (level === FIELD && number <= 2 && isHeader(node.name.slice(0, -2))) throw UNUSUAL;
-      const isRepetition = number === previous && level === FIELD && node.name === nodes[i - 1]?.name;
+      const isRepetition =
+        number === previous && level === FIELD && node.name === nodes[i - 1]?.name;
       if (i > 0) text += isRepetition ? this.repetition : separator;
       if (number > previous + 1) text += gap(separator, previous, number);
       text += this.unchanged(node, level) ?? this.content(node, level);
@@ -125,7 +132,8 @@ function encodingIn(header) {
   }
   return [0, 1].map((index) => {
     const field = header.children[index];
-    const isPlain = field?.name === `MSH.${index + 1}` && !field.prefix && field.attributes.length === 0;
+    const isPlain =
+      field?.name === `MSH.${index + 1}` && !field.prefix && field.attributes.length === 0;
     const [text, other] = isPlain && field.uri === header.uri ? field.children : [];
     return text?.kind === "text" && !other ? text.value : "";
   });
@@ -138,9 +146,11 @@ function encodingIn(header) {
  */
 export function writeUsual(root, delimiter) {
   const segments = root.children;
-  if (root.name !== ROOT || root.attributes.length > 0 || segments[0]?.name !== "MSH") return undefined;
+  if (root.name !== ROOT || root.attributes.length > 0 || segments[0]?.name !== "MSH")
+    return undefined;
   const [field, characters] = encodingIn(segments[0]);
-  if (!/^[!-%'-;=?-~][!-;=?-~]{4}$/.test(field + characters) || characters.length !== 4) return undefined;
+  if (!/^[!-%'-;=?-~][!-;=?-~]{4}$/.test(field + characters) || characters.length !== 4)
+    return undefined;
   const writer = new Writer(field, characters);
   try {
     writer.numberOf(segments[0], SEGMENT);
