@@ -14,9 +14,7 @@ mod remedies;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod tree;
-mod xml_literal;
 
 use std::collections::BTreeSet;
 use std::thread;

@@ -10,11 +10,16 @@
 //! | `default xml namespace = n` | `rhino.defaultNamespace = n` |
 //! | `catch (e if c) {…}` | `catch (e) { if (c) {…} else throw e; }` |
 
+mod catches;
+mod tokens;
+mod xml_literal;
+
 use super::nesting::Nesting;
-use super::tokens::{Kind, Token, Tokens};
 use super::tree::Unreadable;
-use super::xml_literal::{Stop, XmlLiteral};
 use crate::finding::Finding;
+use catches::Catches;
+use tokens::{Kind, Token, Tokens};
+use xml_literal::{Stop, XmlLiteral};
 
 const BEFORE_AN_OPERAND: [&str; 12] = [
     "case",
@@ -52,14 +57,6 @@ enum Open<'a> {
     Embedded(XmlLiteral),
     Guard(Catches<'a>),
     Handler(Catches<'a>),
-}
-
-/// The `catch` clauses of one `try`, which become one.
-#[derive(Clone, Copy)]
-struct Catches<'a> {
-    error: &'a str,
-    open_blocks: usize,
-    is_guarded: bool,
 }
 
 struct Pass<'a> {
@@ -197,16 +194,8 @@ impl<'a> Pass<'a> {
             return Ok(());
         }
         self.write(word);
-        if word == "catch"
-            && let Some((ahead, error, true)) = catch_head(self.tokens)
-        {
-            self.replace(ahead, &format!(" ({error}) {{ if ("));
-            let catches = Catches {
-                error,
-                open_blocks: 1,
-                is_guarded: true,
-            };
-            return self.enter(Open::Guard(catches));
+        if word == "catch" {
+            return self.first_catch();
         }
         Ok(())
     }
@@ -259,42 +248,6 @@ impl<'a> Pass<'a> {
             _ => {}
         }
         Ok(())
-    }
-
-    fn handler(&mut self, catches: Catches<'a>) -> Outcome {
-        let space = self.tokens.space();
-        self.write(space);
-        if !self.replace_all(&["{"], "{") {
-            return Err("a `catch` has no block");
-        }
-        self.enter(Open::Handler(catches))
-    }
-
-    fn next_catch(&mut self, mut catches: Catches<'a>) -> Outcome {
-        let mut ahead = self.tokens;
-        let head = ahead.take_all(&["catch"]).then(|| catch_head(ahead));
-        let Some((ahead, name, is_guarded)) = head.flatten() else {
-            if catches.is_guarded {
-                self.write(&format!(" else throw {};", catches.error));
-            }
-            self.write(&" }".repeat(catches.open_blocks));
-            return Ok(());
-        };
-        let space = self.tokens.space();
-        self.write(&format!("{space}else "));
-        if name != catches.error {
-            self.write(&format!("{{ let {name} = {}; ", catches.error));
-            catches.open_blocks += 1;
-            catches.error = name;
-        }
-        catches.is_guarded = is_guarded;
-        self.replace(ahead, if is_guarded { "if (" } else { "" });
-        // Each clause is nested in the one before it.
-        (0..8).try_for_each(|_| self.count("else"))?;
-        match is_guarded {
-            true => self.enter(Open::Guard(catches)),
-            false => self.handler(catches),
-        }
     }
 
     /// Writes the name that comes next as a key in brackets.
@@ -364,12 +317,4 @@ impl<'a> Pass<'a> {
 fn starts_xml_name(mut tokens: Tokens<'_>) -> bool {
     let first = tokens.next(false);
     matches!(first.text, "@" | "*") || (first.kind == Kind::Word && tokens.peek().text == "::")
-}
-
-/// Reads `(error if` or `(error)`, and says whether it was the first.
-fn catch_head(mut tokens: Tokens<'_>) -> Option<(Tokens<'_>, &str, bool)> {
-    let error = tokens.take_all(&["("]).then(|| tokens.next(false).text)?;
-    let is_guarded = tokens.take_all(&["if"]);
-    tokens.rest = tokens.rest.trim_start_matches(' ');
-    (is_guarded || tokens.take_all(&[")"])).then_some((tokens, error, is_guarded))
 }
