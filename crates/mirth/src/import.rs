@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::channel::links::{Links, Target, twin_of};
+use crate::channel::links::{Links, target_of, twin_of};
 use crate::channel::{self, Converted, Server};
 use crate::export::{ExportedChannel, Exports};
 use crate::finding::Severity;
@@ -105,7 +105,7 @@ impl Import {
         names.reserve(code_templates::FOLDER);
         earlier.keys().for_each(|name| names.reserve(name));
         let mut name_of = |channel: &ExportedChannel| {
-            let mut target = Target::of(channel);
+            let mut target = target_of(channel);
             let same = earlier.iter().filter(|(_, it)| it.mirth.id == target.id);
             let found = same.max_by_key(|(_, it)| it.mirth.mirth_name == target.mirth_name);
             let name = found.map(|(name, _)| name.clone());

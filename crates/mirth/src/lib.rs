@@ -7,7 +7,6 @@
 mod channel;
 mod channel_file;
 mod code_templates;
-mod connectors;
 pub mod data_type;
 mod export;
 pub mod finding;

@@ -84,6 +84,7 @@ pub struct Usage {
     pub writes: Vec<MapUse>,
     pub routes: Vec<Use>,
     pub connections: Vec<Use>,
+    /// Their one argument is the shape of their SQL.
     pub queries: Vec<Use>,
     /// The calls that read a request's header.
     pub headers: Vec<Use>,
@@ -163,6 +164,10 @@ impl Usage {
         if let Some((map, ..)) = MAPS[1..].iter().find(|(_, name, _)| *name == owner) {
             return self.take_map_call(*map, method, Use { arguments, place });
         }
+        if method == "executeCachedQuery" {
+            let arguments = vec![Some(call.shape.clone())];
+            return self.queries.push(Use { arguments, place });
+        }
         self.is_random |= callee.contains("UUID") || callee.contains("andom");
         self.chooses_destinations |= owner == "destinationSet";
         if ["Date", "Calendar"].iter().any(|it| callee.contains(it)) {
@@ -176,7 +181,7 @@ impl Usage {
         match method {
             "routeMessage" | "routeMessageByChannelId" => self.routes.push(call),
             "createDatabaseConnection" => self.connections.push(call),
-            "executeCachedQuery" => self.queries.push(call),
+
             "getHeader" | "getHeaderList" => self.headers.push(call),
             "getMessageId" => self.message_id = Some(call.place),
             "getChannelMap" => self.read(Map::Channel, None, call.place),

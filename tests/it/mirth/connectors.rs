@@ -230,6 +230,7 @@ fn a_scripts_query_is_a_look_up_and_a_database_writer_keeps_an_empty_value() {
           var rows = db.executeCachedQuery('select ward from wards where mrn = ?', [msg.PID['PID.3']['PID.3.1'].toString()]);
           $c('ward', rows.next() ? rows.getString(1) : 'none');
         } catch (e) { $c('ward', 'caught'); } finally { db.close(); }
+        db.executeCachedQuery(\"select 1 from wards where ward = '\" + $('ward') + \"'\").next() || null.x;
         $c('empty', '');";
     let properties = [
         ("url", "jdbc:postgresql://db.test/a"),

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
+use super::connectors::{self, Connector};
 use super::scripts::Scope;
 use super::transformer::Transformer;
 use super::{Draft, Keys};
-use crate::connectors::{self, Connector};
 use crate::finding::Place;
 use crate::js::Object;
 use crate::names::slug;

@@ -81,7 +81,7 @@ impl Draft<'_> {
         surveyed
     }
 
-    /// Those that fill the global maps. The server's is left out unless the channel reads what it puts.
+    /// Those that put something into a global map which the channel reads.
     pub(super) fn deploy_scripts(&mut self, surveyed: Vec<(Scope, Vec<MapUse>)>) -> Vec<Js> {
         let mut scripts = Vec::new();
         for (scope, writes) in surveyed.into_iter().rev() {
@@ -89,13 +89,14 @@ impl Draft<'_> {
             let finds = |read: &MapUse| {
                 let is_put =
                     |it: &MapUse| read.key.is_none() || it.key.is_none() || it.key == read.key;
-                matches!(read.map, Map::Any | Map::Global) && writes.iter().any(is_put)
+                (read.map == Map::Any || read.map.is_global()) && writes.iter().any(is_put)
             };
-            if is_server && !self.usage.reads.iter().any(finds) {
+            let is_read = self.usage.reads.iter().any(finds);
+            if is_server && !is_read {
                 continue;
             }
             let usage = self.write_script(&scope);
-            if writes.is_empty() {
+            if !is_read {
                 self.note_not_run(&scope);
                 continue;
             }
@@ -140,7 +141,7 @@ impl Draft<'_> {
         self.findings.note(
             &self.start_of(scope),
             "This script is not run, since Pathways neither deploys nor undeploys a channel.",
-            "If it does more than log, do that by other means.",
+            "If it does more than log, do that by other means. `pathways state set --shared` fills the global map for other channels.",
         );
     }
 

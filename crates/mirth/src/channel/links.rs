@@ -2,40 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
 use super::destination::in_dry_run;
 use super::{Draft, Keys, source};
 use crate::export::ExportedChannel;
 use crate::finding::Place;
 use crate::js::Object;
 use crate::names::slug;
+use crate::project::Target;
 
-/// What a channel that sends to another must know of it.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Target {
-    pub id: String,
-    pub mirth_name: String,
-    pub has_channel_source: bool,
-    pub responds: bool,
-    /// Whether it has a twin that takes messages from other channels, since its own source does not.
-    pub has_twin: bool,
-    /// The channels that it sends to.
-    pub sends_to: BTreeSet<String>,
-}
-
-impl Target {
-    pub fn of(channel: &ExportedChannel) -> Self {
-        let source = channel.element.child("sourceConnector");
-        Self {
-            id: channel.id().to_owned(),
-            mirth_name: channel.name().to_owned(),
-            has_channel_source: source
-                .is_some_and(|it| it.text_of("transportName") == "Channel Reader"),
-            responds: source::responds(&channel.element),
-            ..Self::default()
-        }
+pub fn target_of(channel: &ExportedChannel) -> Target {
+    let source = channel.element.child("sourceConnector");
+    Target {
+        id: channel.id().to_owned(),
+        mirth_name: channel.name().to_owned(),
+        has_channel_source: source
+            .is_some_and(|it| it.text_of("transportName") == "Channel Reader"),
+        responds: source::responds(&channel.element),
+        ..Target::default()
     }
 }
 

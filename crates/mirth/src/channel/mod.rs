@@ -1,5 +1,6 @@
 //! Turns one exported channel into its settings, its scripts and its findings.
 
+mod connectors;
 mod database;
 mod destination;
 mod hooks;

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::Draft;
+use super::connectors::{self, Connector};
 use super::scripts::Scope;
 use super::transformer::Transformer;
-use crate::connectors::{self, Connector};
 use crate::finding::Place;
 use crate::js::Object;
 use crate::settings::Setting;
@@ -54,6 +54,30 @@ pub fn responds(channel: &Element) -> bool {
         .and_then(|it| it.child("properties"));
     let mut groups = properties.into_iter().flat_map(|it| &it.children);
     groups.any(|it| !matches!(it.text_of("responseVariable"), "" | "None"))
+}
+
+fn delimited_batch(properties: Setting<'_>) -> Object {
+    let mut batch = Object::default();
+    batch.set("split", "records");
+    if let Some(count) = properties
+        .get("batchSkipRecords")
+        .number()
+        .filter(|it| *it > 0)
+    {
+        batch.set("skip", Value::from(count));
+    }
+    match properties.get("splitType").text() {
+        "Delimiter" => {
+            batch.set("delimiter", properties.get("batchMessageDelimiter").raw());
+            batch.flag(
+                "keepsDelimiter",
+                properties.get("batchMessageDelimiterIncluded").is_on(),
+            );
+        }
+        "Grouping_Column" => batch.set("groupBy", properties.get("batchGroupingColumn").text()),
+        _ => {}
+    }
+    batch
 }
 
 impl Draft<'_> {
@@ -146,6 +170,7 @@ impl Draft<'_> {
         let mut batch = Object::default();
         match properties.get("splitType").text() {
             "MSH_Segment" => batch.set("split", "hl7"),
+            "Record" | "Delimiter" | "Grouping_Column" => batch = delimited_batch(properties),
             "JavaScript" if properties.get("batchSkipRecords").number().unwrap_or(0) == 0 => {
                 let code = properties.get("batchScript").raw();
                 let script = self.script(

@@ -1,10 +1,9 @@
 //! What a project remembers of its imports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::channel::links::Target;
 use crate::report::ChannelReport;
 use crate::secrets::Variable;
 
@@ -29,4 +28,18 @@ pub struct Imported {
     pub port: Option<String>,
     pub variables: Vec<Variable>,
     pub report: ChannelReport,
+}
+
+/// What a channel that sends to another must know of it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Target {
+    pub id: String,
+    pub mirth_name: String,
+    pub has_channel_source: bool,
+    pub responds: bool,
+    /// Whether it has a twin that takes messages from other channels, since its own source does not.
+    pub has_twin: bool,
+    /// The channels that it sends to.
+    pub sends_to: BTreeSet<String>,
 }

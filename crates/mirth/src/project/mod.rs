@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-pub use manifest::{Imported, Manifest};
+pub use manifest::{Imported, Manifest, Target};
 
 /// Where the new version of a file goes if the user has changed the old one.
 pub const ASIDE: &str = ".pathways/mirth-import";

@@ -15,6 +15,8 @@ use super::tree::{Tree, expression_of, path_of, property_of, text_of};
 /// A sum of constants can double with each line.
 const MAX_CONSTANT: usize = 16 * 1024;
 
+pub const GAP: char = '\0';
+
 /// A call or a `new`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
@@ -22,6 +24,8 @@ pub struct Call {
     pub callee: String,
     /// The text of each that is a string, a number, a boolean, a sum of them, or a variable that is set once to one.
     pub arguments: Vec<Option<String>>,
+    /// The first argument, with [`GAP`] for each part of its sum that is not constant.
+    pub shape: String,
     pub line: usize,
 }
 
@@ -43,6 +47,7 @@ pub fn find(tree: &Tree) -> (Vec<Call>, Vec<Literal>) {
         tree,
         writes: writes.0,
         constants: HashMap::new(),
+        shapes: HashMap::new(),
         calls: Vec::new(),
         strings: Vec::new(),
     };
@@ -77,6 +82,7 @@ struct Facts<'a> {
     tree: &'a Tree,
     writes: HashMap<String, usize>,
     constants: HashMap<String, Constant>,
+    shapes: HashMap<String, String>,
     calls: Vec<Call>,
     strings: Vec<Literal>,
 }
@@ -97,7 +103,22 @@ impl Facts<'_> {
         (text.len() <= MAX_CONSTANT).then_some(Constant { text, is_numeric })
     }
 
+    fn shape(&self, expression: &Expr) -> String {
+        let shape = match expression.unwrap_parens() {
+            Expr::Bin(sum) if sum.op == BinaryOp::Add => {
+                Some(self.shape(&sum.left) + &self.shape(&sum.right))
+            }
+            Expr::Ident(name) => self.shapes.get(name.sym.as_str()).cloned(),
+            other => text_of(other).map(str::to_owned),
+        };
+        let shape = shape.filter(|it| it.len() <= MAX_CONSTANT);
+        shape.unwrap_or_else(|| GAP.to_string())
+    }
+
     fn assigned(&mut self, name: &str, value: &Expr) {
+        if self.writes.get(name) == Some(&1) {
+            self.shapes.insert(name.to_owned(), self.shape(value));
+        }
         if self.writes.get(name) == Some(&1)
             && let Some(constant) = self.constant(value)
         {
@@ -137,7 +158,9 @@ impl Facts<'_> {
         let known = arguments
             .iter()
             .map(|argument| self.constant(&argument.expr));
+        let shape = arguments.first().map(|it| self.shape(&it.expr));
         self.calls.push(Call {
+            shape: shape.unwrap_or_default(),
             callee,
             arguments: Vec::from_iter(known.map(|constant| Some(constant?.text))),
             line: self.tree.line(span),

@@ -21,7 +21,7 @@ use std::thread;
 
 use crate::finding::Finding;
 
-pub use facts::{Call, Literal};
+pub use facts::{Call, GAP, Literal};
 pub use names::{Declared, Name};
 pub use provided::is_provided;
 use tree::{Tree, Unreadable};

@@ -5,5 +5,5 @@ export { GlobalMap } from "./global-maps.js";
 export { MessageHeaders, MessageParameters } from "./http.js";
 export { StatusValue } from "./responses.js";
 export { DestinationSet } from "./routing.js";
-export { Reader } from "./sources.js";
+export { Reader } from "./batches.js";
 export { ConnectorMessage, Message, MessageContent } from "./stage.js";

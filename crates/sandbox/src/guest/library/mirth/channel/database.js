@@ -107,15 +107,30 @@ export class ResultSet {
   close() {}
 }
 
+/**
+ * In `queries`, `${}` stands where a script pastes a value into the SQL: a text between quotes, or else
+ * a number. A quote in a text, which would let it change the query, fits neither.
+ * @param {string} sql
+ */
+function lookupFor(sql) {
+  for (const [shape, name] of Object.entries(call.channel.queries ?? {})) {
+    const fixed = shape.split("${}").map((part) => part.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+    const pattern = fixed.reduce((before, part) => before + (before.endsWith("'") ? "((?:[^']|'')*)" : "(-?[\\d.]+)") + part);
+    const pasted = new RegExp(`^${pattern}$`).exec(sql)?.slice(1);
+    if (pasted) return { name, pasted: pasted.map((value) => value.replaceAll("''", "'")) };
+  }
+  throw unsupported(new Error("this query is not among the `queries` in channel.js, or a value in it would change the SQL"));
+}
+
 export class DatabaseConnection {
   /**
    * @param {unknown} sql
    * @param {unknown} [parameters]
    */
   executeCachedQuery(sql, parameters = []) {
-    const name = call.channel.queries?.[String(sql)];
-    if (!name) throw unsupported(new Error("this query is not among the `queries` in channel.js"));
-    const values = asItems(parameters).map((value, at) => [`p${at + 1}`, value === null ? null : String(value)]);
+    const { name, pasted } = lookupFor(String(sql));
+    const given = [...pasted, ...asItems(parameters)];
+    const values = given.map((value, at) => [`p${at + 1}`, value === null ? null : String(value)]);
     return new ResultSet(lookUp(name, Object.fromEntries(values)));
   }
 

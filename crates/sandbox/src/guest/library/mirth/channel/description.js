@@ -27,10 +27,21 @@
  */
 
 /**
+ * How one text is split into messages. Records are one message each, unless a delimiter or a column groups them.
+ * @typedef {object} Batch
+ * @property {"hl7" | "script" | "records"} split
+ * @property {Script} [script]
+ * @property {number} [skip] How many records are a header.
+ * @property {string} [delimiter]
+ * @property {boolean} [keepsDelimiter]
+ * @property {string} [groupBy] A column's name.
+ */
+
+/**
  * @typedef {object} SourceSettings
  * @property {"tcp" | "http" | "file" | "channel" | "script" | "database"} connector
  * @property {Script} [reader] The script of a JavaScript Reader.
- * @property {{ split: "hl7" | "script", script?: Script }} [batch]
+ * @property {Batch} [batch]
  * @property {Record<string, string | number>} [sourceMap] What is the same for every message.
  * @property {string} [response] Whose response the sender gets, in Mirth's words.
  * @property {Record<string, any>} [acknowledgement] The ACK settings that are not Mirth's defaults.

@@ -2,7 +2,7 @@
 
 import { ArrayList, HashMap, asItems } from "../java/collections.js";
 import { Integer } from "../java/numbers.js";
-import { toJava } from "../java/values.js";
+import { split } from "./batches.js";
 import { asBase64 } from "./bytes.js";
 import { call, context } from "./call.js";
 import { rowAsXml } from "./database.js";
@@ -93,80 +93,4 @@ function sourceMap() {
   if (fileName && connector === "file") map.put("originalFilename", fileName);
   if (connector === "http") describeRequest(map);
   return map;
-}
-
-/**
- * @param {Received} whole
- * @returns {Received[]}
- */
-function split(whole) {
-  const { batch } = call.channel.source;
-  if (!batch) return [whole];
-  const texts = batch.script ? splitByScript(batch.script, whole) : splitHl7(whole.text);
-  return texts.map((text, at) => {
-    const sourceMap = new HashMap();
-    sourceMap.putAll(whole.sourceMap);
-    sourceMap.put("batchSequenceId", new Integer(at + 1));
-    sourceMap.put("batchComplete", at === texts.length - 1);
-    return { ...whole, text, sourceMap };
-  });
-}
-
-/**
- * An empty line ends a message too.
- * @param {string} text
- */
-function splitHl7(text) {
-  const messages = [""];
-  for (const written of text.split(/\r\n|\r|\n/)) {
-    const line = written.replace(/^[\0- ]+|[\0- ]+$|[\v\x1c]/g, "");
-    if (!line || line.startsWith("MSH")) messages.push("");
-    if (line && !/^(FHS|BHS|BTS|FTS)/.test(line)) messages[messages.length - 1] += `${line}\r`;
-  }
-  return messages.filter(Boolean);
-}
-
-/**
- * The script is called until it returns nothing.
- * @param {import("./description.js").Script} script
- * @param {Received} whole
- */
-function splitByScript(script, { text, sourceMap }) {
-  const variables = { reader: new Reader(text), sourceMap };
-  const texts = [];
-  for (let next; (next = String(runScript(script, variables) ?? "")); ) texts.push(next);
-  return texts;
-}
-
-/** The part of `java.io.BufferedReader` that batch scripts use. */
-export class Reader {
-  #line = /([^\r\n]*)(?:\r\n|\r|\n|$)/y;
-  #at = 0;
-  #mark = 0;
-  #text;
-
-  /** @param {string} text */
-  constructor(text) {
-    this.#text = text;
-  }
-
-  read() {
-    return this.#at < this.#text.length ? this.#text.charCodeAt(this.#at++) : -1;
-  }
-
-  readLine() {
-    if (this.#at >= this.#text.length) return null;
-    this.#line.lastIndex = this.#at;
-    const line = this.#line.exec(this.#text)?.[1];
-    this.#at = this.#line.lastIndex;
-    return toJava(line);
-  }
-
-  mark() {
-    this.#mark = this.#at;
-  }
-
-  reset() {
-    this.#at = this.#mark;
-  }
 }

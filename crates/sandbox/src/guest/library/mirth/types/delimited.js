@@ -127,11 +127,16 @@ class Reader {
  * @param {string} text
  * @param {Settings} settings
  */
+export function recordsOf(text, settings) {
+  return new Reader(settings.ignoreCR ? text.replaceAll("\r", "") : text, syntaxOf(settings));
+}
+
+/**
+ * @param {string} text
+ * @param {Settings} settings
+ */
 function read(text, settings) {
-  const reader = new Reader(
-    settings.ignoreCR ? text.replaceAll("\r", "") : text,
-    syntaxOf(settings),
-  );
+  const reader = recordsOf(text, settings);
   const names = settings.columnNames ? String(settings.columnNames).split(",") : [];
   const root = elementNode("", "delimited");
   /** @type {string[]} */

@@ -27,6 +27,7 @@ pub fn carry_over(
     let advanced = poll.get_or("pollConnectorPropertiesAdvanced", "advanced");
     advanced.whole();
     let (kind, days) = (poll.get("pollingType"), days(advanced));
+    let interval = poll.get("pollingFrequency").number().unwrap_or(5000);
     let cron = match kind.text().to_uppercase().as_str() {
         "TIME" => {
             let [hour, minute] =
@@ -34,19 +35,15 @@ pub fn carry_over(
             Some(format!("{} {} {days}", minute % 60, hour % 24))
         }
         "CRON" => cron_line(draft, poll.get("cronJobs")),
+        _ if days == "* * *" && !advanced.get("allDay").is_off() => None,
         _ => {
-            let is_limited = days != "* * *" || advanced.get("allDay").is_off();
-            refuse_if(
-                draft,
-                is_limited,
-                advanced,
-                "The source polls at all hours. Write the times as a `schedule`.",
-            );
-            None
+            let line = within_hours(interval, advanced).map(|times| format!("{times} {days}"));
+            let remedy = "The source polls at all hours. Write the times as a `schedule`.";
+            refuse_if(draft, line.is_none(), advanced, remedy);
+            line
         }
     };
     let Some(cron) = cron else {
-        let interval = poll.get("pollingFrequency").number().unwrap_or(5000);
         return source.set(interval_key, duration(interval.max(10)));
     };
     source.set(
@@ -54,6 +51,31 @@ pub fn carry_over(
         json!({ "cron": cron, "timeZone": draft.server.options.time_zone() }),
     );
     source.usage.clock = Some(kind.place());
+}
+
+/// The seconds, minutes and hours of a cron line, if those can say what the interval and its hours do.
+fn within_hours(milliseconds: u64, advanced: Setting<'_>) -> Option<String> {
+    let number = |name| advanced.get(name).number();
+    let hours = match advanced.get("allDay").is_off() {
+        true => {
+            let (first, end) = (number("startingHour")?, number("endingHour")?);
+            let are_whole = number("startingMinute")? == 0 && number("endingMinute")? == 0;
+            (are_whole && first < end && end <= 24).then(|| format!("{first}-{}", end - 1))?
+        }
+        false => "*".to_owned(),
+    };
+    let divides_60 = |count: &u64| (1..60).contains(count) && 60 % count == 0;
+    let every = |unit: u64| {
+        milliseconds
+            .is_multiple_of(unit)
+            .then_some(milliseconds / unit)
+            .filter(divides_60)
+    };
+    match (every(1000), every(60_000)) {
+        (Some(seconds), _) => Some(format!("*/{seconds} * {hours}")),
+        (_, Some(minutes)) => Some(format!("0 */{minutes} {hours}")),
+        _ => (milliseconds == 3_600_000).then(|| format!("0 0 {hours}")),
+    }
 }
 
 /// The last three fields of a cron line.

@@ -180,7 +180,17 @@ fn duration(milliseconds: u64) -> String {
 
 /// A port, or what stands for it.
 fn port(draft: &mut Draft<'_>, setting: Setting<'_>) -> String {
-    let port = draft.fixed(setting, "2575");
+    // Each stand-in differs, so that two channels with one do not seem to share a port.
+    let seed = if setting.text().contains("${") {
+        setting.text()
+    } else {
+        draft.name
+    };
+    let number = seed
+        .bytes()
+        .fold(0, |sum, byte| (sum * 31 + u32::from(byte)) % 9973);
+    let example = (20_000 + number).to_string();
+    let port = draft.fixed(setting, &example);
     let is_valid = port.starts_with("${") || port.parse::<u16>().is_ok_and(|port| port > 0);
     if is_valid {
         return port;
@@ -188,7 +198,7 @@ fn port(draft: &mut Draft<'_>, setting: Setting<'_>) -> String {
     let name = draft.variables.add(
         "port",
         format!("The port at line {} of the export.", setting.line),
-        "2575",
+        &example,
     );
     let problem = "The export has no number for the port.";
     draft.findings.note(
@@ -196,7 +206,7 @@ fn port(draft: &mut Draft<'_>, setting: Setting<'_>) -> String {
         problem,
         format!("Set the environment variable {name}."),
     );
-    format!("${{{name}:-2575}}")
+    format!("${{{name}:-{example}}}")
 }
 
 /// `HOST:PORT` for a listener, which needs an address and not a name.
