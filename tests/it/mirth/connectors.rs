@@ -248,3 +248,68 @@ fn a_scripts_query_is_a_look_up_and_a_database_writer_keeps_an_empty_value() {
         ["ICU"],
     );
 }
+
+#[test]
+fn a_database_reader_gives_each_row_as_mirths_xml_and_marks_it() {
+    let database = Cluster::shared().database();
+    let session = database.session();
+    session.execute(
+        "create table orders (id int, note text, at timestamp, gone text, sent bool default false);
+         insert into orders values (7, 'a<b', '2025-01-02 03:04:05')",
+    );
+    let properties = [
+        ("url", "jdbc:postgresql://db.test/a"),
+        (
+            "select",
+            "select id, note, at, gone from orders where not sent",
+        ),
+        ("update", "update orders set sent = true where id = ${id}"),
+        ("updateMode", "3"),
+    ];
+    let source = Connector::new("Database Reader", "sourceConnector", &properties).raw();
+    let export = channel(
+        "a",
+        source,
+        &[Connector::file_writer("rows", ENCODED).raw()],
+        "",
+    );
+    let project = live(
+        Project::new().env("A__SOURCE_URL", &database.url()),
+        &[&export],
+    );
+    let _engine = project.start();
+    let expected = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"no\"?>\n<result>\n    <id>7</id>\n    \
+                    <note>a&lt;b</note>\n    <at>2025-01-02 03:04:05.0</at>\n</result>\n";
+    wait_for_file(&project, "rows", expected);
+    eventually_eq(|| session.count("orders where sent"), 1);
+}
+
+#[test]
+fn delimited_batches_are_split_by_record_or_by_a_column() {
+    let by_record = [("splitType", "Record"), ("batchSkipRecords", "1")];
+    let by_column = [
+        ("splitType", "Grouping_Column"),
+        ("batchGroupingColumn", "column2"),
+    ];
+    let cases = [
+        (by_record, json!(["1,a\n", "\"2\n\",a\n", "3,b"])),
+        (by_column, json!(["n,k\n", "1,a\n\"2\n\",a\n", "3,b"])),
+    ];
+    for (settings, expected) in cases {
+        let writer = Connector::channel_writer("Out", "none").raw();
+        let export = channel(
+            "a",
+            Connector::reader().in_batches(&settings),
+            &[writer],
+            "",
+        );
+        let project =
+            live(Project::new(), &[&export]).file("batch", "n,k\r\n1,a\r\n\"2\n\",a\n3,b");
+        let tried = project.json(&["try", "a", "batch"]);
+        let outputs = tried["messages"][0]["outputs"].as_array().unwrap();
+        assert_eq!(
+            json!(Vec::from_iter(outputs.iter().map(|it| &it["body"]))),
+            expected
+        );
+    }
+}

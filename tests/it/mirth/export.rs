@@ -38,6 +38,7 @@ pub struct Connector {
     data_type: &'static str,
     rules: String,
     steps: String,
+    inbound: String,
     more: String,
 }
 
@@ -51,12 +52,12 @@ fn javascript(kind: &str, code: &str) -> String {
     format!("<{name}>{operator}{}</{name}>", text("script", code))
 }
 
-fn transformer(name: &str, data_type: &str, steps: &str) -> String {
+fn transformer(name: &str, data_type: &str, steps: &str, inbound: &str) -> String {
     let types = texts(&[
         ("inboundDataType", data_type),
         ("outboundDataType", data_type),
     ]);
-    format!("<{name}><elements>{steps}</elements>{types}</{name}>")
+    format!("<{name}><elements>{steps}</elements>{types}{inbound}</{name}>")
 }
 
 impl Connector {
@@ -142,6 +143,14 @@ impl Connector {
         self
     }
 
+    /// A source of delimited text, which is split with these settings.
+    pub fn in_batches(mut self, settings: &[(&str, &str)]) -> Self {
+        self.data_type = "DELIMITED";
+        let batch = format!("<batchProperties>{}</batchProperties>", texts(settings));
+        self.inbound = format!("<inboundProperties>{batch}</inboundProperties>");
+        self.with(&text("processBatch", "true"))
+    }
+
     pub fn rule(mut self, code: &str) -> Self {
         self.rules += &javascript("Rule", code);
         self
@@ -153,7 +162,7 @@ impl Connector {
     }
 
     pub fn response_step(mut self, code: &str) -> Self {
-        self.more += &transformer("responseTransformer", "RAW", &javascript("Step", code));
+        self.more += &transformer("responseTransformer", "RAW", &javascript("Step", code), "");
         self
     }
 
@@ -174,7 +183,7 @@ impl Connector {
             ("name", &self.name),
             ("transportName", self.transport),
         ]);
-        let transformer = transformer("transformer", self.data_type, &self.steps);
+        let transformer = transformer("transformer", self.data_type, &self.steps, &self.inbound);
         format!(
             "<{element}>{names}\n<properties>{properties}</properties>\n{transformer}\n\
              <filter><elements>{rules}</elements></filter>{more}</{element}>\n"

@@ -48,8 +48,9 @@ function splitRecords(whole, { skip = 0, delimiter, keepsDelimiter, groupBy }) {
     reader.take(reader.syntax.record);
   }
   const names = String(settings.columnNames).split(",");
-  const column = settings.columnNames ? names.indexOf(groupBy ?? "") : Number(groupBy?.match(/\d+$/)) - 1;
-  if (groupBy && !(column >= 0)) throw new Error("the batch's grouping column is not among the columns");
+  const named = settings.columnNames ? names.indexOf(groupBy ?? "") : Number(groupBy?.match(/\d+$/)) - 1;
+  // Mirth takes the first column for one that it cannot find.
+  const column = Math.max(named, 0) || 0;
   const [texts, end] = [/** @type {string[]} */ ([]), unescaped(delimiter ?? "")];
   let [start, continues, group] = [reader.at, false, ""];
   for (const values of reader.records()) {
