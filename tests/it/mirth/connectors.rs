@@ -313,3 +313,24 @@ fn delimited_batches_are_split_by_record_or_by_a_column() {
         );
     }
 }
+
+#[test]
+fn scripts_get_the_very_text_that_was_sent() {
+    let (port, source) = listening("None");
+    let latin_1 = text("charsetEncoding", "ISO-8859-1");
+    let writer = Connector::file_writer("raw", "${raw}").with(&latin_1);
+    let source = source
+        .with(&latin_1)
+        .step("$c('raw', connectorMessage.getRawData());");
+    let project = live(Project::new(), &[&channel("a", source, &[writer], "")]);
+    let _engine = project.start();
+    let sent = [
+        &b"\n"[..],
+        adt("1").replace('\r', "\n").as_bytes(),
+        b"NTE|\x80\xE9 ",
+    ]
+    .concat();
+    MllpClient::connect(port).write(frame(&sent));
+    project.wait_for_states(&["delivered"]);
+    assert_eq!(std::fs::read(project.path("out/raw.txt")).unwrap(), sent);
+}

@@ -38,6 +38,7 @@ impl Draft<'_> {
     pub(super) fn preprocessors(&mut self, channel: Setting<'_>) -> Vec<Js> {
         let contexts = ["GLOBAL_PREPROCESSOR", "CHANNEL_PREPROCESSOR"];
         let scopes = self.hooks(channel.get("preprocessingScript"), "Preprocessor", contexts);
+        self.has_preprocessor = !scopes.is_empty();
         self.scripts(&scopes).0
     }
 

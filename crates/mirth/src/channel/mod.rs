@@ -54,6 +54,7 @@ pub struct Draft<'a> {
     pub splits_messages: bool,
     /// What the deploy scripts put into the global maps.
     deployed: Vec<MapUse>,
+    has_preprocessor: bool,
     destination_names: Names,
     files: Vec<File>,
     imports: Vec<String>,
@@ -92,6 +93,7 @@ pub fn convert(
         usage: Usage::default(),
         splits_messages: source::splits_messages(channel.get("sourceConnector")),
         deployed: Vec::new(),
+        has_preprocessor: false,
         destination_names: Names::default(),
         files: Vec::new(),
         imports: Vec::new(),

@@ -130,9 +130,13 @@ impl Draft<'_> {
         }
         let is_split_here =
             is_batch && properties.get("batchProperties").get("splitType").text() != "JavaScript";
+        // As HL7, a message can be searched for. But Mirth takes any text that nothing parses, and a
+        // preprocessor is often there to mend what is not yet HL7.
+        let expects_hl7 = is_hl7 && !is_batch && !self.has_preprocessor;
         let format = match connector.kind() {
             _ if connector.format.is_some() => connector.format.unwrap_or_default(),
-            "mllp" | "channel" if is_hl7 && !is_batch => "hl7v2",
+            "mllp" if expects_hl7 => "hl7v2",
+            "channel" if expects_hl7 && transformer.is_parsed => "hl7v2",
             "file" | "sftp" if is_hl7 && is_split_here => "hl7v2",
             _ => "text",
         };

@@ -10,8 +10,8 @@ use super::unreadable;
 use crate::abi::{Answer, Arguments, Reply};
 use crate::budget::Budget;
 use crate::{Call, Random, Requests, cost};
-use pathways_format::{Body, Document, xml};
-use pathways_model::{Fault, Format, Stage};
+use pathways_format::{Body, Charset, Document, Reading, xml};
+use pathways_model::{Fault, Format, Payload, Stage};
 
 /// The default is what a script has while it is loaded.
 #[derive(Default)]
@@ -19,6 +19,7 @@ pub struct Input {
     pub format: Format,
     /// Until the script takes it.
     pub value: Option<Reply>,
+    received: Option<(Payload, Reading)>,
     pub context: String,
     pub label_bytes: usize,
     pub now: Timestamp,
@@ -49,12 +50,32 @@ impl Input {
         Ok(Self {
             format: payload.format,
             value: Some(value),
+            received: Some((payload.clone(), call.reading.clone())),
             context: call.context,
             label_bytes: call.label_bytes,
             now: call.now,
             random: call.random,
             requests: Some(call.requests),
         })
+    }
+
+    /// The message's text as it came, with its own line ends and any byte order mark. A source's
+    /// `charset` is taken at its word, so ISO-8859-1 is never read as the Windows set.
+    pub fn text(&self, budget: &Budget) -> Answer {
+        let (payload, reading) = self
+            .received
+            .as_ref()
+            .ok_or("top-level code has no message")?;
+        budget.afford(payload.content.len() * 3)?;
+        let labelled = payload.charset.as_deref().and_then(Charset::named);
+        let forced = reading
+            .charset
+            .filter(|it| labelled.is_none_or(|labelled| labelled == *it));
+        let text = match forced.and_then(|charset| charset.decode(&payload.content)) {
+            Some(text) => text,
+            None => reading.decode(payload)?.0,
+        };
+        Ok(Reply::Text(text.into_owned()))
     }
 }
 

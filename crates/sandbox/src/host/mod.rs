@@ -144,6 +144,7 @@ impl Host {
         match name {
             "format" => Ok(Reply::Text(self.input.format.to_string())),
             "input" => Ok(self.input.value.take().unwrap_or(Reply::Nothing)),
+            "text" => self.input.text(&self.budget),
             "context" => Ok(Reply::Json(std::mem::take(&mut self.input.context))),
             "memory" => Ok(Reply::Number(self.budget.guest_size() as f64)),
             "finish" => {

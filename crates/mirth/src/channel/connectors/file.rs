@@ -331,7 +331,7 @@ fn folders(
             Piece::Reference(it) => draft.is_configured(it) || (at == 0 && draft.is_fixed(it)),
         };
         if pieces(folder).iter().all(is_fixed) {
-            let text = if folder.contains('$') {
+            let text = if pieces(folder) != [Piece::Text(folder)] {
                 folder.to_owned()
             } else {
                 folder.replace('{', "{{").replace('}', "}}")

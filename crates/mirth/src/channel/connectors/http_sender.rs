@@ -250,6 +250,7 @@ impl Sender<'_, '_> {
                     .chars()
                     .all(|sign| sign.is_ascii_alphanumeric() || "-_".contains(sign));
             let is_usable = is_name
+                && !value.text().contains(char::is_control)
                 && !headers.contains_key(name)
                 && !["content-length", "transfer-encoding"].contains(&lower.as_str());
             refuse_if(

@@ -245,7 +245,7 @@ fn address(draft: &mut Draft<'_>, host: &str, port: &str, setting: Setting<'_>) 
     if host.parse::<std::net::Ipv6Addr>().is_ok() {
         return format!("[{host}]:{port}");
     }
-    let is_usable = is_name || host.contains("${");
+    let is_usable = is_name || (host.contains("${") && !host.contains("$${"));
     refuse_if(
         draft,
         !is_usable,

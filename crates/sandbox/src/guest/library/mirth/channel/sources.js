@@ -1,5 +1,6 @@
 // Turns what Pathways received into the messages that Mirth's source would have made of it.
 
+import { host } from "../../../prelude/host.js";
 import { ArrayList, HashMap, asItems } from "../java/collections.js";
 import { Integer } from "../java/numbers.js";
 import { split } from "./batches.js";
@@ -14,17 +15,25 @@ import { runScript } from "./scope.js";
 /** @typedef {{ text: string, sourceMap: HashMap, destinations?: number[] }} Received */
 
 /**
+ * What Pathways gives a script has its line ends mended.
+ * @returns {string}
+ */
+function receivedText() {
+  return host("call.text");
+}
+
+/**
  * @param {any} input
  * @returns {Received[]}
  */
 export function messagesIn(input) {
   const { source } = call.channel;
-  if (context.meta.mirthExport) return [fromExport(String(input), JSON.parse(context.meta.mirthExport))];
+  if (context.meta.mirthExport) return [fromExport(receivedText(), JSON.parse(context.meta.mirthExport))];
   const routed = context.meta.mirthSource;
-  if (routed) return split(fromChannel(String(input), JSON.parse(routed)));
+  if (routed) return split(fromChannel(receivedText(), JSON.parse(routed)));
   if (source.reader) return fromScript(runScript(source.reader, {})).flatMap(split);
   if (source.connector === "database") return split(unpack(rowAsXml(input)));
-  let text = input instanceof Uint8Array ? asBase64(input) : String(input);
+  let text = input instanceof Uint8Array ? asBase64(input) : receivedText();
   if (source.connector === "http") text = requestBody(text);
   return split({ text, sourceMap: sourceMap() });
 }
