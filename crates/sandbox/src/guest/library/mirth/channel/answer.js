@@ -29,13 +29,17 @@ export function answer(processed) {
   const text = String(response?.getMessage() ?? "");
   const { body, format: own } = overHttp?.isBase64 ? fromBase64(text) : encode(text, charset);
   // Pathways mends a reply that it knows for HL7: its line ends, its character set and an empty MSA-2.
-  const needsNoMending = own === "hl7v2" && body.length === text.length && /\rMSA\|\w*\|\w/.test(text);
+  const needsNoMending =
+    own === "hl7v2" && body.length === text.length && /\rMSA\|\w*\|\w/.test(text);
   const format = needsNoMending || !text.includes("MSH") ? own : "binary";
   if (!overHttp) return void (text && context.respond(body, { format }));
 
   const { merged } = processed;
   const message = new Message(processed);
-  const headers = Object.entries(overHttp.headers).map(([name, value]) => [name, fill(value, merged, message)]);
+  const headers = Object.entries(overHttp.headers).map(([name, value]) => [
+    name,
+    fill(value, merged, message),
+  ]);
   const chosen = fill(overHttp.status ?? "", merged, message);
   const usual = response?.getStatus() === Status.ERROR ? 500 : 200;
   const status = /^\d+$/.test(chosen) ? Number(chosen) : usual;
@@ -64,7 +68,10 @@ function chosenResponse(processed) {
     case "Auto-generate (After source transformer)":
       return acknowledge(source.status, source);
     case "Auto-generate (Destinations completed)":
-      return acknowledge(overallStatus(destinations), call.channel.source.acknowledgement ? processed.merged : source);
+      return acknowledge(
+        overallStatus(destinations),
+        call.channel.source.acknowledgement ? processed.merged : source,
+      );
     default: {
       const value = processed.merged.responseMap.get(choice);
       // The engine answers instead, until the source's `respond` names that destination.
@@ -95,9 +102,18 @@ function acknowledge(status, stage) {
   const message = stage.raw.trim().replace(/\r\n|\n/g, "\r");
   if (settings.msh15ACKAccept && !isAskedFor(message, kind === "successful")) return null;
 
-  const [code, text] = ["Code", "Message"].map((part) => fill(settings[`${kind}ACK${part}`], stage));
+  const [code, text] = ["Code", "Message"].map((part) =>
+    fill(settings[`${kind}ACK${part}`], stage),
+  );
   const { ACKGenerator } = Object.getPrototypeOf(scope);
-  const ack = ACKGenerator.generateAckResponse(message, message[0] === "<", code, text, settings.dateFormat, "");
+  const ack = ACKGenerator.generateAckResponse(
+    message,
+    message[0] === "<",
+    code,
+    text,
+    settings.dateFormat,
+    "",
+  );
   const delimiter = settings.segmentDelimiter.replaceAll("\\r", "\r").replaceAll("\\n", "\n");
   return new Response(status, String(ack).replaceAll("\r", delimiter));
 }

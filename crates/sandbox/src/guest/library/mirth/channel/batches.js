@@ -41,20 +41,26 @@ function textsOf(batch, whole) {
  * @param {import("./description.js").Batch} batch
  */
 function splitRecords(whole, { skip = 0, delimiter, keepsDelimiter, groupBy }) {
-  const settings = { ...DELIMITED_DEFAULTS.serialization, ...call.channel.source.inbound.serialization };
+  const settings = {
+    ...DELIMITED_DEFAULTS.serialization,
+    ...call.channel.source.inbound.serialization,
+  };
   const reader = recordsOf(whole, settings);
   for (let count = 0; count < skip; count++) {
     reader.upTo(reader.next(reader.syntax.record));
     reader.take(reader.syntax.record);
   }
   const names = String(settings.columnNames).split(",");
-  const named = settings.columnNames ? names.indexOf(groupBy ?? "") : Number(groupBy?.match(/\d+$/)) - 1;
+  const named = settings.columnNames
+    ? names.indexOf(groupBy ?? "")
+    : Number(groupBy?.match(/\d+$/)) - 1;
   // Mirth takes the first column for one that it cannot find.
   const column = Math.max(named, 0) || 0;
   const [texts, end] = [/** @type {string[]} */ ([]), unescaped(delimiter ?? "")];
   let [start, continues, group] = [reader.at, false, ""];
   for (const values of reader.records()) {
-    if (groupBy) [continues, group] = [texts.length > 0 && values[column] === group, values[column]];
+    if (groupBy)
+      [continues, group] = [texts.length > 0 && values[column] === group, values[column]];
     let text = reader.text.slice(start, reader.at);
     const isEnded = !end || reader.take(end);
     if (isEnded && keepsDelimiter) text += end;
@@ -86,7 +92,7 @@ function splitHl7(text) {
 function splitByScript(script, { text, sourceMap }) {
   const variables = { reader: new Reader(text), sourceMap };
   const texts = [];
-  for (let next; (next = String(runScript(script, variables) ?? "")); ) texts.push(next);
+  for (let next; (next = String(runScript(script, variables) ?? ""));) texts.push(next);
   return texts;
 }
 

@@ -30,7 +30,8 @@ export function encode(text, charset = "UTF-8") {
  * @param {string} text
  */
 export function encodeForChannel(text) {
-  const mayMislead = NOT_ASCII.test(text) && (MSH_18.exec(text)?.[1] || /^(\ufeff|<\?xml)/.test(text));
+  const mayMislead =
+    NOT_ASCII.test(text) && (MSH_18.exec(text)?.[1] || /^(\ufeff|<\?xml)/.test(text));
   return encode(mayMislead ? `\ufeff${text}` : text);
 }
 

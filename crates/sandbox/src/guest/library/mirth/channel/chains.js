@@ -40,7 +40,10 @@ function runChain(chain, source) {
     const waiting = chain.slice(at + 1);
     if (destination.isAwaited && waiting.length > 0) {
       const rest = waiting.map(({ id }) => id);
-      send({ mirthStage: saveStage(withoutResponse(stage)), rest }, { to: waiting.map(({ to }) => to) });
+      send(
+        { mirthStage: saveStage(withoutResponse(stage)), rest },
+        { to: waiting.map(({ to }) => to) },
+      );
       break;
     }
   }
@@ -62,7 +65,10 @@ function runDestination(destination, stage) {
   let error = errorOf(() => transform(destination, stage));
   if (error) {
     fail(error, destination.to);
-    settle(stage, new Response(Status.ERROR, "", "Error converting message or evaluating filter/transformer"));
+    settle(
+      stage,
+      new Response(Status.ERROR, "", "Error converting message or evaluating filter/transformer"),
+    );
     return false;
   }
   if (stage.status === Status.FILTERED) {

@@ -16,7 +16,11 @@ const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 function columnText(value, noFraction = "") {
   const [, day, time, fraction = noFraction, offset] = TIMESTAMP.exec(String(value)) ?? [];
   if (typeof value === "object" || offset) {
-    throw unsupported(new Error("Java writes a time with a zone, an array or JSON in its own way; have the query give it as text"));
+    throw unsupported(
+      new Error(
+        "Java writes a time with a zone, an array or JSON in its own way; have the query give it as text",
+      ),
+    );
   }
   return day ? `${day} ${time}${fraction}` : String(value);
 }
@@ -71,7 +75,10 @@ export class ResultSet {
   #value(column) {
     const cells = Object.entries(this.#rows[this.#at] ?? {});
     const name = String(column).toLowerCase();
-    const cell = typeof column === "number" ? cells[column - 1] : cells.find(([key]) => key.toLowerCase() === name);
+    const cell =
+      typeof column === "number"
+        ? cells[column - 1]
+        : cells.find(([key]) => key.toLowerCase() === name);
     if (!cell) throw new Error("the result has no such row or column");
     this.#wasNull = cell[1] === null;
     return cell[1];
@@ -115,11 +122,17 @@ export class ResultSet {
 function lookupFor(sql) {
   for (const [shape, name] of Object.entries(call.channel.queries ?? {})) {
     const fixed = shape.split("${}").map((part) => part.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
-    const pattern = fixed.reduce((before, part) => before + (before.endsWith("'") ? "((?:[^']|'')*)" : "(-?[\\d.]+)") + part);
+    const pattern = fixed.reduce(
+      (before, part) => before + (before.endsWith("'") ? "((?:[^']|'')*)" : "(-?[\\d.]+)") + part,
+    );
     const pasted = new RegExp(`^${pattern}$`).exec(sql)?.slice(1);
     if (pasted) return { name, pasted: pasted.map((value) => value.replaceAll("''", "'")) };
   }
-  throw unsupported(new Error("this query is not among the `queries` in channel.js, or a value in it would change the SQL"));
+  throw unsupported(
+    new Error(
+      "this query is not among the `queries` in channel.js, or a value in it would change the SQL",
+    ),
+  );
 }
 
 export class DatabaseConnection {
@@ -139,4 +152,6 @@ export class DatabaseConnection {
   close() {}
 }
 
-export const DatabaseConnectionFactory = { createDatabaseConnection: () => new DatabaseConnection() };
+export const DatabaseConnectionFactory = {
+  createDatabaseConnection: () => new DatabaseConnection(),
+};

@@ -29,7 +29,9 @@ export function write(destination, stage) {
     const response = responseOf(runScript(writer, stage.variables()));
     return { response, handOver: () => send(body, { to, format }) };
   }
-  const response = isAnswered ? new AwaitedResponse() : new Response(Status.SENT, "", statusMessage(destination));
+  const response = isAnswered
+    ? new AwaitedResponse()
+    : new Response(Status.SENT, "", statusMessage(destination));
   if (connector === "channel") {
     const text = fill(destination.content ?? "", stage);
     const entries = passedOn(destination, stage);
@@ -51,7 +53,11 @@ function statusMessage({ connector, channelId = "none" }) {
 function responseOf(result) {
   if (result instanceof Response) return result;
   const status = asStatus(result);
-  return new Response(status ?? Status.SENT, status ? "" : result, "JavaScript evaluation successful.");
+  return new Response(
+    status ?? Status.SENT,
+    status ? "" : result,
+    "JavaScript evaluation successful.",
+  );
 }
 
 /**
@@ -78,7 +84,8 @@ function labels(destination, stage) {
     meta[name] = fill(template, stage);
     checkLabel(name, meta[name]);
   }
-  if (destination.isAnswered && destination.response) meta.mirthStage = JSON.stringify(saveStage(stage));
+  if (destination.isAnswered && destination.response)
+    meta.mirthStage = JSON.stringify(saveStage(stage));
   return meta;
 }
 
@@ -92,10 +99,17 @@ const PLAIN_FILE_NAME = /^(?![.-])(?!.*\.\.)[\p{L}\p{N} _.,+=@^-]+$/u;
 function checkLabel(name, value) {
   const limit = name === "fileName" ? 200 : 80;
   if (/^(fileName|folder)/.test(name) && !(PLAIN_FILE_NAME.test(value) && value.length <= limit)) {
-    throw new Error("a file or folder would not get the name that Mirth gave it, which is empty, too long or has unsafe characters");
+    throw new Error(
+      "a file or folder would not get the name that Mirth gave it, which is empty, too long or has unsafe characters",
+    );
   }
-  if ((name.startsWith("path") && /[/?#%]/.test(value)) || (name.startsWith("url") && /[#&%+]/.test(value))) {
-    throw new Error("a value would change the shape of the URL, which Mirth allows and Pathways does not");
+  if (
+    (name.startsWith("path") && /[/?#%]/.test(value)) ||
+    (name.startsWith("url") && /[#&%+]/.test(value))
+  ) {
+    throw new Error(
+      "a value would change the shape of the URL, which Mirth allows and Pathways does not",
+    );
   }
 }
 
@@ -106,14 +120,29 @@ function checkLabel(name, value) {
  * @returns {[string, unknown][]}
  */
 function passedOn({ mapVariables = [] }, { responseMap, connectorMap, channelMap, sourceMap }) {
-  const maps = [responseMap, connectorMap, channelMap, sourceMap, globalChannelMap, globalMap, configurationMap];
+  const maps = [
+    responseMap,
+    connectorMap,
+    channelMap,
+    sourceMap,
+    globalChannelMap,
+    globalMap,
+    configurationMap,
+  ];
   const messageId = new Long(Number(context.messageId));
   /** @type {[string, unknown][]} */
   const entries = [];
-  for (const [key, own] of Object.entries({ sourceChannelId: call.channel.id, sourceMessageId: messageId })) {
+  for (const [key, own] of Object.entries({
+    sourceChannelId: call.channel.id,
+    sourceMessageId: messageId,
+  })) {
     const earlier = sourceMap.get(key);
     entries.push([key, own]);
-    if (earlier) entries.push([`${key}s`, new ArrayList([...asItems(sourceMap.get(`${key}s`) ?? [earlier]), own])]);
+    if (earlier)
+      entries.push([
+        `${key}s`,
+        new ArrayList([...asItems(sourceMap.get(`${key}s`) ?? [earlier]), own]),
+      ]);
   }
   for (const key of mapVariables) {
     const value = maps.find((map) => map.containsKey(key))?.get(key) ?? null;

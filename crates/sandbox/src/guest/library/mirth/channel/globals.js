@@ -27,7 +27,15 @@ export const $gc = shortcut("globalChannelMap");
 export const $g = shortcut("globalMap");
 export const $cfg = shortcut("configurationMap");
 
-const MAPS = ["responseMap", "connectorMap", "channelMap", "sourceMap", "globalChannelMap", "globalMap", "configurationMap"];
+const MAPS = [
+  "responseMap",
+  "connectorMap",
+  "channelMap",
+  "sourceMap",
+  "globalChannelMap",
+  "globalMap",
+  "configurationMap",
+];
 
 /** @param {unknown} key */
 export function $(key) {
@@ -61,7 +69,8 @@ export const alerts = { sendAlert: logger.error };
  */
 export function secret(name) {
   const value = setting("secrets")?.[name];
-  if (value === undefined) throw new Error("the script asks for a secret that is not in `vars.mirth.secrets`");
+  if (value === undefined)
+    throw new Error("the script asks for a secret that is not in `vars.mirth.secrets`");
   return String(value);
 }
 

@@ -104,8 +104,10 @@ export function requestBody(text) {
   if (binaryTypes && new RegExp(`^(?:${binaryTypes})$`).test(mediaType)) {
     return asBase64(new TextEncoder().encode(text));
   }
-  if (/charset=/i.test(contentType ?? "") || /^(application|text)\/json$/i.test(mediaType)) return text;
-  const asLatin1 = (/** @type {string} */ run) => String.fromCharCode(...new TextEncoder().encode(run));
+  if (/charset=/i.test(contentType ?? "") || /^(application|text)\/json$/i.test(mediaType))
+    return text;
+  const asLatin1 = (/** @type {string} */ run) =>
+    String.fromCharCode(...new TextEncoder().encode(run));
   return text.replace(/[^\0-\x7f]/gu, asLatin1);
 }
 
@@ -140,8 +142,11 @@ function pairsIn(query) {
  * @param {string} [charset]
  */
 export function formOf(fields, charset) {
-  const percent = (/** @type {number} */ byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`;
-  const escaped = (/** @type {string} */ sign) => Array.from(encode(sign, charset).body, percent).join("");
-  const encoded = (/** @type {string} */ text) => text.replace(/[^\w .*-]/gu, escaped).replaceAll(" ", "+");
+  const percent = (/** @type {number} */ byte) =>
+    `%${byte.toString(16).toUpperCase().padStart(2, "0")}`;
+  const escaped = (/** @type {string} */ sign) =>
+    Array.from(encode(sign, charset).body, percent).join("");
+  const encoded = (/** @type {string} */ text) =>
+    text.replace(/[^\w .*-]/gu, escaped).replaceAll(" ", "+");
   return fields.map((field) => field.map(encoded).join("=")).join("&");
 }

@@ -96,7 +96,12 @@ export function save(entries) {
     if (value instanceof MessageHeaders) return [key, value.pairs(), "headers"];
     if (value instanceof MessageParameters) return [key, value.pairs(), "parameters"];
     if (!(value instanceof Response)) return [key, toStored(value)];
-    const parts = [value.getStatus(), value.getMessage(), value.getStatusMessage(), value.getError()];
+    const parts = [
+      value.getStatus(),
+      value.getMessage(),
+      value.getStatusMessage(),
+      value.getError(),
+    ];
     return [key, parts.map(String), "response"];
   });
 }
@@ -113,5 +118,6 @@ const RESTORERS = {
  * @param {HashMap} map
  */
 export function restore(saved, map) {
-  for (const [key, value, kind] of saved) map.put(key, kind ? RESTORERS[kind](value) : fromStored(value));
+  for (const [key, value, kind] of saved)
+    map.put(key, kind ? RESTORERS[kind](value) : fromStored(value));
 }

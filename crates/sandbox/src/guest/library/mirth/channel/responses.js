@@ -110,7 +110,9 @@ export class AwaitedResponse extends Response {
 
   /** @returns {never} */
   getMessage() {
-    throw unsupported(new Error("the script reads a reply that has not come yet; see the report of the import"));
+    throw unsupported(
+      new Error("the script reads a reply that has not come yet; see the report of the import"),
+    );
   }
 }
 

@@ -76,7 +76,9 @@ export function sendToChannel(to, { text, entries, destinations }) {
 function route(channel, message) {
   const { routes = {} } = call.channel;
   if (!Object.hasOwn(routes, String(channel))) {
-    throw unsupported(new Error("router was given a channel that is not among the `routes` in channel.js"));
+    throw unsupported(
+      new Error("router was given a channel that is not among the `routes` in channel.js"),
+    );
   }
   if (context.destination && !call.isRepeat) {
     throw unsupported(new Error("router cannot be used once a destination has replied"));

@@ -40,7 +40,10 @@ function runChannel(input) {
   for (const error of all.flatMap(({ stages }) => stages[0].error ?? [])) {
     // A transform that throws has no effects, whereas Mirth keeps those up to the error.
     if (!hasEffects || destinations.length === 0) throw error;
-    fail(error, Array.from(destinations, ({ to }) => to));
+    fail(
+      error,
+      Array.from(destinations, ({ to }) => to),
+    );
   }
   return call.outputs;
 }
@@ -58,7 +61,10 @@ function runMessage({ text, sourceMap, destinations }) {
     transform(call.channel.source, source, variables);
   });
   if (source.error) source.status = Status.ERROR;
-  const stages = [source, ...(source.status === Status.TRANSFORMED ? runDestinations(source, chosen) : [])];
+  const stages = [
+    source,
+    ...(source.status === Status.TRANSFORMED ? runDestinations(source, chosen) : []),
+  ];
   const processed = new Processed(stages);
   if (call.channel.postprocessors) postprocess(call.channel.postprocessors, processed);
   throwIfUnsupported();
@@ -90,8 +96,10 @@ function postprocess(scripts, processed) {
     for (const script of scripts) {
       const message = new Message(processed);
       /** @type {unknown} */
-      const result = runScript(script, { sourceMap, channelMap, responseMap, message, response }) ?? null;
-      if (result !== null) response = result instanceof Response ? result : new Response(Status.SENT, result);
+      const result =
+        runScript(script, { sourceMap, channelMap, responseMap, message, response }) ?? null;
+      if (result !== null)
+        response = result instanceof Response ? result : new Response(Status.SENT, result);
     }
   } catch (error) {
     return console.error("the postprocessor failed:", error);

@@ -40,7 +40,8 @@ function declare(template) {
   const { default: run, withoutDefaultNamespace = [], ...functions } = template;
   Object.assign(scope, functions);
   Object.defineProperties(scope, Object.getOwnPropertyDescriptors(run?.() ?? {}));
-  for (const name of withoutDefaultNamespace) scope[name] = rhino.withoutDefaultNamespace(scope[name]);
+  for (const name of withoutDefaultNamespace)
+    scope[name] = rhino.withoutDefaultNamespace(scope[name]);
 }
 
 /**

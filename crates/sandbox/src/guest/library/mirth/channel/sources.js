@@ -28,7 +28,8 @@ function receivedText() {
  */
 export function messagesIn(input) {
   const { source } = call.channel;
-  if (context.meta.mirthExport) return [fromExport(receivedText(), JSON.parse(context.meta.mirthExport))];
+  if (context.meta.mirthExport)
+    return [fromExport(receivedText(), JSON.parse(context.meta.mirthExport))];
   const routed = context.meta.mirthSource;
   if (routed) return split(fromChannel(receivedText(), JSON.parse(routed)));
   if (source.reader) return fromScript(runScript(source.reader, {})).flatMap(split);

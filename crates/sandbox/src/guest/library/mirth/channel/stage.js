@@ -217,7 +217,8 @@ export class Message extends MessageFacts {
 
   getConnectorMessages() {
     const all = new ById();
-    for (const stage of this.#processed.stages) all.put(new Integer(stage.connector.id), new ConnectorMessage(stage));
+    for (const stage of this.#processed.stages)
+      all.put(new Integer(stage.connector.id), new ConnectorMessage(stage));
     return all;
   }
 
@@ -232,4 +233,5 @@ export class Message extends MessageFacts {
   }
 }
 
-for (const type of [MessageContent, MessageFacts, ConnectorMessage, Message]) addBeanProperties(type.prototype);
+for (const type of [MessageContent, MessageFacts, ConnectorMessage, Message])
+  addBeanProperties(type.prototype);

@@ -36,7 +36,15 @@ export function fill(template, stage, message) {
  * @param {import("./stage.js").Stage} stage
  */
 function inReverse(name, { sourceMap, channelMap, connectorMap, responseMap }) {
-  const maps = [configurationMap, globalMap, globalChannelMap, sourceMap, channelMap, connectorMap, responseMap];
+  const maps = [
+    configurationMap,
+    globalMap,
+    globalChannelMap,
+    sourceMap,
+    channelMap,
+    connectorMap,
+    responseMap,
+  ];
   return maps.find((map) => map.containsKey(name))?.get(name);
 }
 
@@ -60,5 +68,7 @@ function outside(name, stage, message) {
   if (name === "originalFilename") return `${Date.now()}.dat`;
   if (name === "COUNT") return COUNT;
   if (BUILT_IN.includes(name) || inMaps(name, stage)) return undefined;
-  return globalChannelMap.get(name) ?? globalMap.get(name) ?? configurationMap.get(name) ?? undefined;
+  return (
+    globalChannelMap.get(name) ?? globalMap.get(name) ?? configurationMap.get(name) ?? undefined
+  );
 }

@@ -15,7 +15,9 @@ import { enter, scope } from "./scope.js";
  */
 export function prepareTypes(transformers) {
   // A type that the library lacks fails each message, and must not keep the project from loading.
-  errorOf(() => transformers.flatMap(({ inbound, outbound }) => [inbound, outbound]).forEach(dataType));
+  errorOf(() =>
+    transformers.flatMap(({ inbound, outbound }) => [inbound, outbound]).forEach(dataType),
+  );
 }
 
 /** @param {Transformer} transformer */
@@ -51,7 +53,8 @@ export function transform(transformer, stage, variables) {
     stage.status = Status.TRANSFORMED;
     return;
   }
-  if (transformer.inbound.type !== "RAW") stage.transformed = () => inbound.transformed(inbound.read(text));
+  if (transformer.inbound.type !== "RAW")
+    stage.transformed = () => inbound.transformed(inbound.read(text));
   prepare(transformer, text, { ...stage.variables(), ...variables });
   if (scripts?.filter && scripts.filter.call(undefined) != true) {
     stage.status = Status.FILTERED;
