@@ -23,6 +23,8 @@ const LOGINS: [(&str, usize); 7] = [
 /// How far below the start of a call its last argument is looked for.
 const LINES_OF_A_CALL: usize = 5;
 
+const MAX_CHANNEL_NAME: usize = 200;
+
 pub struct Listing {
     pub script: Rewritten,
     file: String,
@@ -62,6 +64,9 @@ impl Listing {
         for call in self.script.calls.iter().filter(|it| is_reached(it.line)) {
             usage.take_call(call, self.place(call.line));
         }
+        let strings = self.script.strings.iter();
+        let short = strings.filter(|it| it.value.len() <= MAX_CHANNEL_NAME && is_reached(it.line));
+        usage.strings.extend(short.map(|it| it.value.clone()));
         let lines = self.script.code.split('\n').zip(1..);
         for (_, line) in lines.filter(|(code, line)| waits_for_clock(code) && is_reached(*line)) {
             usage.findings.needs_work(

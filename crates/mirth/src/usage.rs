@@ -1,5 +1,7 @@
 //! What scripts and templates use of their surroundings: maps, other channels, databases and the clock.
 
+use std::collections::BTreeSet;
+
 use crate::finding::{Findings, Place};
 use crate::script::Call;
 
@@ -88,6 +90,8 @@ pub struct Usage {
     pub queries: Vec<Use>,
     /// The calls that read a request's header.
     pub headers: Vec<Use>,
+    /// The string literals that are short enough to name a channel.
+    pub strings: BTreeSet<String>,
     pub clock: Option<Place>,
     pub message_id: Option<Place>,
     pub is_random: bool,
@@ -103,6 +107,7 @@ impl Usage {
         self.connections.extend_from_slice(&other.connections);
         self.queries.extend_from_slice(&other.queries);
         self.headers.extend_from_slice(&other.headers);
+        self.strings.extend(other.strings.iter().cloned());
         self.clock = self.clock.take().or_else(|| other.clock.clone());
         self.message_id = self.message_id.take().or_else(|| other.message_id.clone());
         self.is_random |= other.is_random;

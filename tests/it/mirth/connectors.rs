@@ -87,7 +87,8 @@ fn global_maps_start_from_the_deploy_script_and_outlast_a_restart() {
 #[test]
 fn channel_writers_and_the_router_reach_other_channels_with_their_source_maps() {
     let (port, source) = listening(AFTER_SOURCE);
-    let source = source.step("$c('ward', 'ICU'); router.routeMessage('c', 'routed é');");
+    let source =
+        source.step("$c('ward', 'ICU'); router.routeMessage(msg ? 'c' : 'b', 'routed é');");
     let writer = Connector::channel_writer("Next", "id-b")
         .with("<mapVariables><string>ward</string></mapVariables>");
     let exports = [

@@ -9,6 +9,7 @@ use crate::finding::Place;
 use crate::js::Object;
 use crate::names::slug;
 use crate::project::Target;
+use crate::usage::Use;
 
 pub fn target_of(channel: &ExportedChannel) -> Target {
     let source = channel.element.child("sourceConnector");
@@ -105,39 +106,64 @@ impl Draft<'_> {
     pub(super) fn routes(&mut self, destinations: &mut Vec<Keys>) -> Object {
         let (mut routes, mut seen) = (Object::default(), BTreeSet::new());
         for call in self.usage.routes.clone() {
-            let Some(wanted) = call.argument(0) else {
-                self.findings.needs_work(
-                    &call.place,
-                    "The script works out which channel to route to.",
-                    "Add a `channel` destination for each that it may choose, and list those under `routes` in channel.js.",
-                );
-                continue;
-            };
-            if !seen.insert(wanted.to_owned()) {
-                continue;
+            for wanted in self.channels_of(&call) {
+                if seen.insert(wanted.clone()) {
+                    routes.set(&wanted, self.route(&wanted, &call.place, destinations));
+                }
             }
-            let Link { keys, is_answered } = self.link(wanted, &call.place);
-            let target = keys
-                .get("channel")
-                .and_then(|it| it.as_str())
-                .unwrap_or(wanted);
-            let to = self
-                .destination_names
-                .claim(&slug(&format!("route {target}"), "route"));
-            if is_answered {
-                self.findings.note(
-                    &call.place,
-                    "`router` queues the message, so the other channel's response is not there to be read.",
-                    "A script that reads its message fails. Ask through a look-up in that case.",
-                );
-            }
-            let mut route = Object::default();
-            route.set("to", to.as_str());
-            route.flag("isAnswered", is_answered);
-            routes.set(wanted, route);
-            destinations.push(in_dry_run(&to, keys));
         }
         routes
+    }
+
+    /// Where a script works the channel out, it may be any that the scripts or the configuration map name.
+    fn channels_of(&mut self, call: &Use) -> Vec<String> {
+        if let Some(wanted) = call.argument(0) {
+            return vec![wanted.to_owned()];
+        }
+        let others = self
+            .links
+            .targets
+            .iter()
+            .filter(|(name, _)| *name != self.name);
+        let mut named =
+            Vec::from_iter(others.flat_map(|(_, it)| [it.id.clone(), it.mirth_name.clone()]));
+        let reads = self.usage.reads.iter().filter_map(|it| it.key.as_ref());
+        let configured =
+            BTreeSet::from_iter(reads.filter_map(|key| self.server.configuration_map.get(key)));
+        named.retain(|it| self.usage.strings.contains(it) || configured.contains(it));
+        let remedy = "Add a `channel` destination for each other one that it may choose, and list those under `routes` in channel.js.";
+        match named.is_empty() {
+            true => {
+                let problem = "The script works out which channel to route to, and names none that is imported.";
+                self.findings.needs_work(&call.place, problem, remedy);
+            }
+            false => {
+                let problem = format!(
+                    "The script works out which channel to route to. Any but {named:?} fails the message."
+                );
+                self.findings.note(&call.place, problem, remedy);
+            }
+        }
+        named
+    }
+
+    fn route(&mut self, wanted: &str, place: &Place, destinations: &mut Vec<Keys>) -> Object {
+        let Link { keys, is_answered } = self.link(wanted, place);
+        let target = keys.get("channel").and_then(|it| it.as_str());
+        let name = slug(&format!("route {}", target.unwrap_or(wanted)), "route");
+        let to = self.destination_names.claim(&name);
+        if is_answered {
+            self.findings.note(
+                place,
+                "`router` queues the message, so the other channel's response is not there to be read.",
+                "A script that reads its message fails. Ask through a look-up in that case.",
+            );
+        }
+        destinations.push(in_dry_run(&to, keys));
+        let mut route = Object::default();
+        route.set("to", to.as_str());
+        route.flag("isAnswered", is_answered);
+        route
     }
 }
 

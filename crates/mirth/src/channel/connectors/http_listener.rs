@@ -95,7 +95,10 @@ fn admit(draft: &mut Draft<'_>, properties: Setting<'_>, source: &mut Connector)
     };
     basic.ignore(&["authType", "realm", "credentialsVariable"]);
     let is_variable = basic.get("isUseCredentialsVariable");
-    let login = |(user, password): (&str, Setting<'_>)| json!({ "user": draft.fixed_text(user, password, "user"), "password": draft.password(user, password) });
+    let login = |(user, password): (&str, Setting<'_>)| {
+        let password_variable = draft.password(user, password);
+        json!({ "user": draft.fixed_text(user, password, "user"), "password": password_variable })
+    };
     let mut logins = Vec::from_iter(basic.get("credentials").entries().into_iter().map(login));
     if is_variable.is_on() || logins.is_empty() {
         refuse_if(
