@@ -126,7 +126,7 @@ impl Part {
 }
 
 /// Whoever may open the database has to read the journal, as they do SQLite's own files.
-fn share_like(file: &File, database: &Path) -> io::Result<()> {
+pub(super) fn share_like(file: &File, database: &Path) -> io::Result<()> {
     let model = database.metadata()?;
     // Only root can give a file away, and only a member can give it to a group.
     let _ = fchown(file, Some(model.uid()), None);

@@ -13,7 +13,7 @@ use crate::database::Sequence;
 use crate::maintenance::{missing_from_journal, record_loss};
 use crate::messages::{NewMessage, Stored};
 use crate::vault::JOURNAL_KEY_ROW;
-use crate::{Store, Transaction};
+use crate::{Store, Transaction, side_file};
 use pathways_crypto::Key;
 use pathways_model::MessageId;
 
@@ -116,7 +116,9 @@ impl Store {
         let secret: [u8; 32] = rand::random();
         let filed_through = self.write_keeping_reserve(|transaction| {
             transaction.save_secret(JOURNAL_KEY_ROW, &[&secret])?;
-            transaction.share_message_ids(&self.beside(IDS_FILE))?;
+            let ids = side_file::open(&self.beside(IDS_FILE))?;
+            file::share_like(&ids, self.path())?;
+            transaction.share_message_ids(ids)?;
             transaction.filed_through()
         })?;
         JournalFile::create(self.path(), Key::new(secret), filed_through)

@@ -10,7 +10,6 @@ use parking_lot::Mutex;
 
 use super::Transaction;
 use crate::database::Sequence;
-use crate::side_file;
 
 /// The last message id that was given, while the intake journal gives ids beside the transactions.
 ///
@@ -73,12 +72,12 @@ impl Transaction<'_> {
         self.set_fact(sequence.into(), given.max(last))
     }
 
-    pub(crate) fn share_message_ids(&mut self, path: &Path) -> Result<()> {
+    pub(crate) fn share_message_ids(&mut self, file: File) -> Result<()> {
         let (given, shared) = (
             self.database.last_id(Sequence::Message)?,
             &self.memory.message_ids,
         );
-        *shared.0.lock() = Some(side_file::open(path)?);
+        *shared.0.lock() = Some(file);
         let begun = shared.take(0, given);
         // Direct commits must go on without it, as on a full disk.
         begun.map(drop).inspect_err(|_| *shared.0.lock() = None)
