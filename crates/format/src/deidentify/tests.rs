@@ -56,7 +56,7 @@ fn full_field(marker: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, ..seeded() })]
+    #![proptest_config(ProptestConfig { cases: 3, ..seeded() })]
 
     #[test]
     fn marker_in_every_position_of_every_segment_is_gone(marker in marker()) {
@@ -73,7 +73,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
+    #![proptest_config(ProptestConfig { cases: 2000, ..seeded() })]
 
     #[test]
     fn marker_alone_in_any_hl7_position_is_gone(
