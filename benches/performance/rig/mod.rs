@@ -8,4 +8,4 @@ mod mllp;
 pub mod postgres;
 pub mod process;
 pub mod sink;
-mod workload;
+pub mod workload;

@@ -70,7 +70,7 @@ pub async fn export_messages(
         {
             api.engine
                 .log
-                .warn("api", "export-failed", &format!("{error:#}"));
+                .warn("api", "export-failed", format!("{error:#}"));
             // The connection breaks off, so that nobody takes a part for the whole.
             let _ = sender.blocking_send(Err(io::Error::other("the export failed")));
         }

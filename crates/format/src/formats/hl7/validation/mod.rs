@@ -58,7 +58,7 @@ impl Message {
         let mut hint = lines[..lines.len().min(VIOLATIONS_IN_HINT)].join("; ");
         match lines.len() {
             0 => return Ok(()),
-            ..=VIOLATIONS_IN_HINT => {}
+            1..=VIOLATIONS_IN_HINT => {}
             count => hint += &format!("; and {} more", count - VIOLATIONS_IN_HINT),
         }
         let mut fault = refusal(INVALID, hint).with_detail(lines.join("\n"));
