@@ -33,6 +33,7 @@ struct ChannelOutline {
     /// The names that its messages can be searched by.
     index: Vec<String>,
     catalog: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     validate: bool,
     received: u64,
     destinations: Vec<DestinationOutline>,

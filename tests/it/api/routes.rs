@@ -114,7 +114,7 @@ fn openapi_document_defines_every_schema_that_it_refers_to() {
     }
     let parameters = &document["paths"]["/api/v1/messages"]["get"]["parameters"];
     let expected = json!([
-        "channel", "status", "since", "until", "revision", "type", "limit", "before"
+        "channel", "status", "since", "until", "revision", "inBatch", "type", "limit", "before"
     ]);
     assert_eq!(each(parameters, "name"), expected);
 }

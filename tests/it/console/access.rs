@@ -66,6 +66,7 @@ fn each_role_is_offered_what_it_may_do_and_an_ended_session_leaves_nothing_on_th
         "Audit log",
         "Clear…",
         "Replay message…",
+        "Correct…",
         "Replay to lab…",
         "Show content",
         "Test delivery",

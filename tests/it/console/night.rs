@@ -83,7 +83,7 @@ destinations:
         return browser.never_shows("Potassium");
     }
     browser.sees_in(".quoted", "MSA|AE|R2");
-    browser.sees_in(".fields tr", "OBX-5 Value 6.1");
+    browser.sees_in(".fields tr", "OBX-5 Observation value 6.1");
     assert_eq!(site.audited("view-content")[0]["user"], role);
 
     is_mended.store(true, Ordering::SeqCst);

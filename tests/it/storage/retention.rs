@@ -206,7 +206,7 @@ fn keys_past_their_age_or_count_go_and_checkpoints_stay() {
 fn old_finished_jobs_go_and_unfinished_ones_stay() {
     let site = Site::new(SHORT, "");
     site.run(&["keys", "rotate"]).succeeds();
-    site.execute("INSERT INTO jobs VALUES (99, 'bulk-replay', '7', 0, NULL, '{}')");
+    site.execute("INSERT INTO jobs VALUES (99, 'bulk-replay', '7', 0, NULL, '{}', NULL)");
     assert_eq!(site.json(&["retention", "--apply"])["jobs"], 0);
     site.age();
     assert_eq!(site.json(&["retention", "--apply"])["jobs"], 1);
