@@ -7,6 +7,7 @@ import "./commons.js";
 import "./encodings.js";
 import "./exceptions.js";
 import "./format.js";
+import "./joda.js";
 import "./regex.js";
 import { named } from "./packages.js";
 
