@@ -33,6 +33,7 @@ pub fn check(template: &str) -> Template {
         rest: template,
         line: 1,
         open_blocks: Vec::new(),
+        own_names: Vec::new(),
         found: Template::default(),
     };
     // Mirth sends a template without a dollar sign as it is.
@@ -47,6 +48,8 @@ struct Scan<'a> {
     line: usize,
     /// The line of each `#if` and `#foreach` that has yet to end.
     open_blocks: Vec<usize>,
+    /// The names that the template has set by now, each with the depth of its block.
+    own_names: Vec<(usize, &'a str)>,
     found: Template,
 }
 
@@ -90,7 +93,7 @@ impl<'a> Scan<'a> {
 
     fn name(&mut self) -> Option<&'a str> {
         starts_name(self.rest).then(|| {
-            let is_past = |c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-';
+            let is_past = |c: char| !is_in_name(c);
             self.advance(self.rest.find(is_past).unwrap_or(self.rest.len()))
         })
     }
@@ -112,7 +115,9 @@ impl<'a> Scan<'a> {
             reference = format!("{reference}.{member}");
         }
         self.after_reference(is_braced);
-        self.found.references.push(reference);
+        if !self.own_names.iter().any(|(_, own)| *own == name) {
+            self.found.references.push(reference);
+        }
     }
 
     fn member(&mut self, owner: &str, member: &str) {
@@ -165,6 +170,10 @@ impl<'a> Scan<'a> {
         self.skip("{");
         let name = self.name().unwrap_or_default();
         self.skip("}");
+        if matches!(name, "elseif" | "else" | "end") {
+            let depth = self.open_blocks.len();
+            self.own_names.retain(|(own, _)| *own < depth);
+        }
         let arguments = parenthesized(self.rest.trim_start());
         match (name, arguments) {
             ("if" | "foreach" | "elseif" | "set", Some(arguments)) => self.block(name, arguments),
@@ -178,9 +187,17 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn block(&mut self, name: &str, arguments: &str) {
+    fn block(&mut self, name: &str, arguments: &'a str) {
         if matches!(name, "if" | "foreach") {
             self.open_blocks.push(self.line);
+        }
+        let depth = self.open_blocks.len();
+        let mut words = arguments.split(|c: char| !is_in_name(c)).filter(|it| !it.is_empty());
+        let target = words.next().filter(|first| !words.any(|it| it == *first));
+        match name {
+            "set" => self.own_names.extend(target.map(|it| (depth, it))),
+            "foreach" => self.own_names.extend(target.into_iter().chain(["foreach"]).map(|it| (depth, it))),
+            _ => {}
         }
         let code = String::from_iter(outside_quotes(arguments).map(|(_, c)| c));
         let has_fraction =
@@ -205,6 +222,10 @@ impl<'a> Scan<'a> {
 
 fn starts_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || c == '-'
 }
 
 fn outside_quotes(text: &str) -> impl Iterator<Item = (usize, char)> {
@@ -248,6 +269,12 @@ mod tests {
         let expected = ["message.encodedData", "id", "XmlUtil.encode", "name"];
         assert_eq!(found.references, expected);
         assert_eq!(found.findings, []);
+    }
+
+    #[test]
+    fn name_that_the_template_sets_is_no_reference_within_its_block() {
+        let found = check("#foreach($a in $all)$a $foreach.count#end $a #set($b = 1)$b");
+        assert_eq!(found.references, ["all", "a"]);
     }
 
     #[test]
