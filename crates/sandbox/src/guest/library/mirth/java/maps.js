@@ -235,8 +235,22 @@ class TreeMap extends HashMap {
   }
 }
 
+/** A loop over such a collection gets the names of its methods in Mirth, and not its elements. */
+class Unindexed extends Collection {
+  constructor() {
+    super();
+    return new Proxy(this, {
+      ownKeys() {
+        throw unsupported(
+          new Error("a loop cannot go over a Java set; call toArray() on it first"),
+        );
+      },
+    });
+  }
+}
+
 /** A map's keys, values or entries, which follow its changes. */
-class View extends Collection {
+class View extends Unindexed {
   #map;
   #part;
 
@@ -268,7 +282,7 @@ class View extends Collection {
 
 /** @param {typeof HashMap} Keys the kind of map whose order the set has */
 function setOf(Keys) {
-  return class extends Collection {
+  return class extends Unindexed {
     #keys;
 
     /** @param {unknown} [start] its first elements, or a capacity */

@@ -93,7 +93,7 @@ class Rendering {
   /** @type {Map<string, unknown>} */
   #variables = new Map();
 
-  /** @param {(name: string) => unknown} find */
+  /** @param {(name: string, isReversed?: boolean) => unknown} find */
   constructor(find) {
     this.#find = find;
   }
@@ -135,7 +135,7 @@ class Rendering {
     const half = "\\".repeat(node.slashes >> 1);
     if (node.slashes % 2) return half + (value === null ? "\\" : "") + node.source;
     if (value === null) return half + half + (node.isQuiet ? "" : node.source);
-    return half + javaText(value);
+    return half + javaText(value instanceof JavaArray ? new ArrayList(value) : value);
   }
 
   /** @param {Node} node */
@@ -202,7 +202,7 @@ class Rendering {
 /**
  * As in Mirth, the template itself is the result if it has no `$`, or if a method in it throws.
  * @param {string} template
- * @param {(name: string) => unknown} find gives a name's value, or nothing
+ * @param {(name: string, isReversed?: boolean) => unknown} find gives a name's value, or nothing
  */
 export function render(template, find) {
   if (!template.includes("$")) return template;
