@@ -192,11 +192,15 @@ impl<'a> Scan<'a> {
             self.open_blocks.push(self.line);
         }
         let depth = self.open_blocks.len();
-        let mut words = arguments.split(|c: char| !is_in_name(c)).filter(|it| !it.is_empty());
+        let mut words = arguments
+            .split(|c: char| !is_in_name(c))
+            .filter(|it| !it.is_empty());
         let target = words.next().filter(|first| !words.any(|it| it == *first));
         match name {
             "set" => self.own_names.extend(target.map(|it| (depth, it))),
-            "foreach" => self.own_names.extend(target.into_iter().chain(["foreach"]).map(|it| (depth, it))),
+            "foreach" => self
+                .own_names
+                .extend(target.into_iter().chain(["foreach"]).map(|it| (depth, it))),
             _ => {}
         }
         let code = String::from_iter(outside_quotes(arguments).map(|(_, c)| c));

@@ -22,7 +22,7 @@ pub fn adjusted(tree: &Tree, item: &str, findings: &mut Vec<Finding>) -> Option<
     let mut pass = Pass {
         tree,
         item,
-        free: HashSet::from_iter(names::free(tree).into_iter().map(|(span, _)| span)),
+        free: HashSet::from_iter(names::free(tree).uses.into_iter().map(|(span, _)| span)),
         function: Body::default(),
         is_in_function: false,
         is_in_filter: false,

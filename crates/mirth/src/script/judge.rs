@@ -92,21 +92,25 @@ impl Judge<'_> {
         Some(names)
     }
 
-    fn check_java(&mut self, path: &[&str], line: usize) {
-        let mut lengths = (1..=path.len()).rev();
-        let Some(length) =
-            lengths.find(|length| PROVIDED.classes.contains_key(&path[..*length].join(".")))
+    /// Gives how many of the path's names it has judged.
+    fn check_java(&mut self, path: &[&str], line: usize) -> usize {
+        let mut classes = (1..=path.len())
+            .rev()
+            .map(|length| (length, path[..length].join(".")));
+        let Some((length, class)) = classes.find(|(_, class)| PROVIDED.classes.contains_key(class))
         else {
             let class = path
                 .iter()
                 .position(|name| name.starts_with(char::is_uppercase));
             let name = path[..class.map_or(path.len(), |at| at + 1)].join(".");
-            return self.result.findings.push(remedies::for_class(&name, line));
+            self.result.findings.push(remedies::for_class(&name, line));
+            return path.len();
         };
-        let class = path[..length].join(".");
-        if let Some(members) = &PROVIDED.classes[&class] {
-            self.check_member(&class, members, path.get(length), line);
-        }
+        let Some(members) = &PROVIDED.classes[&class] else {
+            return length;
+        };
+        self.check_member(&class, members, path.get(length), line);
+        length + 1
     }
 
     fn check_member(
@@ -127,17 +131,11 @@ impl Judge<'_> {
         }
     }
 
-    /// Checks a name such as `DateUtil.getDate`. Gives how many of its properties that has judged.
-    fn check_path(&mut self, expression: &Expr) -> Option<usize> {
+    /// Checks a name such as `DateUtil.getDate`, and says whether that has judged its last part too.
+    fn check_path(&mut self, expression: &Expr) -> Option<bool> {
         let line = self.tree.line(expression.span());
         if let Some(path) = self.java_path(expression) {
-            let before = self.result.findings.len();
-            self.check_java(&path, line);
-            return Some(if self.result.findings.len() > before {
-                usize::MAX
-            } else {
-                0
-            });
+            return Some(self.check_java(&path, line) >= path.len());
         }
         let (start, names) = path_of(expression);
         let global = self.global(start)?;
@@ -146,25 +144,23 @@ impl Judge<'_> {
             None => PROVIDED.globals.get(global)?.as_ref()?,
         };
         self.check_member(global, members, names.first(), line);
-        Some(1)
+        Some(names.len() <= 1)
     }
 
     fn import(&mut self, function: &str, argument: &Expr) {
         let Some(path) = self.java_path(argument) else {
             return argument.visit_with(self);
         };
-        let name = path.join(".");
-        let classes = PROVIDED.classes_in(&name);
-        self.imported_classes
-            .extend(classes.map(|class| (class.to_owned(), format!("{name}.{class}"))));
+        let mut package = &path[..];
         if function == "importClass" {
             self.check_java(&path, self.tree.line(argument.span()));
             // Mirth imports the class's whole package.
-            let package = name.rsplit_once('.').map_or("", |(package, _)| package);
-            let classes = PROVIDED.classes_in(package);
-            self.imported_classes
-                .extend(classes.map(|class| (class.to_owned(), format!("{package}.{class}"))));
+            package = &path[..path.len().saturating_sub(1)];
         }
+        let package = package.join(".");
+        let classes = PROVIDED.classes_in(&package);
+        self.imported_classes
+            .extend(classes.map(|class| (class.to_owned(), format!("{package}.{class}"))));
     }
 
     fn check_method(&mut self, callee: &Expr) {
@@ -174,7 +170,7 @@ impl Judge<'_> {
             callee.visit_with(self);
         }
         if let Some(name) = names.last()
-            && names.len() > judged.unwrap_or(0)
+            && judged != Some(true)
             && !PROVIDED.methods.contains(*name)
         {
             let (name, line) = (name.to_string(), self.tree.last_line(callee.span()));

@@ -22,6 +22,7 @@ use std::thread;
 use crate::finding::Finding;
 
 pub use facts::{Call, GAP, Literal};
+use names::Free;
 pub use names::{Declared, Name};
 pub use provided::is_provided;
 use tree::{Tree, Unreadable};
@@ -82,8 +83,15 @@ fn read(source: &str) -> Result<Rewritten, Unreadable> {
     }
 
     let (calls, strings) = facts::find(&tree);
-    let mut free = names::free(&tree);
-    let judged = judge::judge(&tree, &free, &calls);
+    let Free {
+        uses: mut free,
+        is_portable_library,
+    } = names::free(&tree);
+    let mut judged = judge::judge(&tree, &free, &calls);
+    if is_portable_library {
+        // It knows nothing of Java, so the methods are those of its users' own objects.
+        judged.unknown_methods.clear();
+    }
     free.retain(|(_, name)| !judged.imported.contains(&name.name));
     findings.extend(judged.findings);
     findings.sort();

@@ -5,12 +5,14 @@ use std::ops::RangeInclusive;
 
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
-    ArrowExpr, BindingIdent, CatchClause, Decl, Expr, FnDecl, FnExpr, Function, Ident, Prop, Stmt,
-    UnaryExpr, UnaryOp, VarDeclarator, WithStmt,
+    ArrowExpr, AssignExpr, BindingIdent, CallExpr, CatchClause, Decl, Expr, FnDecl, FnExpr,
+    Function, Ident, Prop, Stmt, UnaryExpr, UnaryOp, VarDeclarator, WithStmt,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::tree::Tree;
+use super::tree::{Tree, expression_of, property_of};
+
+const GLOBAL_OBJECT: &str = "globalThis";
 
 /// Globals of browsers and Node. A library that asks for one with `typeof` does without it.
 const OF_OTHER_HOSTS: [&str; 12] = [
@@ -55,19 +57,31 @@ pub fn has_statements(tree: &Tree) -> bool {
     !tree.script.body.iter().all(is_inert)
 }
 
-/// Each use of a name that is declared nowhere around it, in the order of the text.
-pub fn free(tree: &Tree) -> Vec<(Span, Name)> {
+pub struct Free {
+    /// Each use of a name that is declared nowhere around it.
+    pub uses: Vec<(Span, Name)>,
+    /// Whether it asks for a loader of modules, as a library for browsers and Node does.
+    pub is_portable_library: bool,
+}
+
+pub fn free(tree: &Tree) -> Free {
     let scopes = vec![HashSet::from_iter(declarations_in(&tree.script))];
     let mut uses = FreeUses {
         tree,
         scopes,
         found: Vec::new(),
         tested: HashSet::new(),
+        global_objects: vec![GLOBAL_OBJECT.to_owned()],
     };
     tree.script.visit_with(&mut uses);
     uses.found
         .retain(|(_, it)| !uses.tested.contains(it.name.as_str()));
-    uses.found
+    Free {
+        is_portable_library: ["define", "module"]
+            .iter()
+            .all(|it| uses.tested.contains(it)),
+        uses: uses.found,
+    }
 }
 
 /// What a node declares for the function that it is in. A block's `let` counts for all of that.
@@ -112,6 +126,8 @@ struct FreeUses<'a> {
     scopes: Vec<HashSet<String>>,
     found: Vec<(Span, Name)>,
     tested: HashSet<&'static str>,
+    /// The names under which the global object is known here.
+    global_objects: Vec<String>,
 }
 
 impl FreeUses<'_> {
@@ -168,6 +184,43 @@ impl Visit for FreeUses<'_> {
             self.tested.extend(foreign.copied());
         }
         unary.visit_children_with(self);
+    }
+
+    /// A library gets the global object as in `(function (root) { … })(this)`.
+    fn visit_call_expr(&mut self, call: &CallExpr) {
+        let outer = self.global_objects.len();
+        if let Some(Expr::Fn(callee)) = expression_of(&call.callee) {
+            let pairs = callee.function.params.iter().zip(&call.args);
+            let given = pairs.filter(|(_, argument)| argument.expr.is_ident_ref_to(GLOBAL_OBJECT));
+            self.global_objects
+                .extend(given.flat_map(|(parameter, _)| bound_by(parameter)));
+        }
+        call.visit_children_with(self);
+        self.global_objects.truncate(outer);
+    }
+
+    fn visit_assign_expr(&mut self, assignment: &AssignExpr) {
+        if let Some(member) = assignment
+            .left
+            .as_simple()
+            .and_then(|target| target.as_member())
+            && self
+                .global_objects
+                .iter()
+                .any(|name| member.obj.is_ident_ref_to(name.as_str()))
+            && let Some(name) = property_of(member)
+        {
+            let (name, line) = (name.to_owned(), self.tree.line(member.span));
+            self.found.push((
+                member.span,
+                Name {
+                    name,
+                    line,
+                    is_assigned: true,
+                },
+            ));
+        }
+        assignment.visit_children_with(self);
     }
 
     fn visit_binding_ident(&mut self, binding: &BindingIdent) {

@@ -162,7 +162,7 @@ fn what_the_library_lacks_is_found_with_its_line() {
 #[test]
 fn what_the_library_has_is_no_finding() {
     let source = "importPackage(java.util); var list = new ArrayList(), net = {};\n\
-                  list.add(java.lang.String.valueOf(net.port)); eval('(' + list + ')');";
+                  list.add(java.lang.String.valueOf(java.lang.String(net.port))); eval('(' + list + ')');";
     let rewritten = rewrite(source);
     assert_eq!(
         (rewritten.findings, rewritten.unknown_methods),
@@ -175,4 +175,18 @@ fn what_the_library_has_is_no_finding() {
 fn method_is_unknown_unless_someone_defines_it() {
     let unknown = rewrite("var a = { own() {} }; a.own(); a.trim(); a.other();").unknown_methods;
     assert_eq!(Vec::from_iter(unknown.iter().map(|it| &it.name)), ["other"]);
+}
+
+#[test]
+fn library_for_browsers_defines_its_global() {
+    let rewritten = rewrite(
+        "(function (root) { if (typeof module != 'undefined' || typeof define == 'function') \
+         define(); else root.tool = (user) => user.hook(); })(this);",
+    );
+    let assigned = rewritten.free.iter().filter(|it| !is_provided(&it.name));
+    assert_eq!(
+        Vec::from_iter(assigned.map(|it| (&*it.name, it.is_assigned))),
+        [("tool", true)]
+    );
+    assert_eq!(rewritten.unknown_methods, []);
 }

@@ -18,7 +18,7 @@ use super::nesting::Nesting;
 use super::tree::Unreadable;
 use crate::finding::Finding;
 use catches::Catches;
-use tokens::{Kind, Token, Tokens};
+use tokens::{Kind, Token, Tokens, visible};
 use xml_literal::{Stop, XmlLiteral};
 
 const BEFORE_AN_OPERAND: [&str; 12] = [
@@ -99,7 +99,7 @@ pub fn to_standard(source: &str) -> Result<Standard, Unreadable> {
 
 impl<'a> Pass<'a> {
     fn write(&mut self, text: &str) {
-        self.result.code.push_str(text);
+        self.result.code.extend(visible(text));
     }
 
     fn line(&mut self) -> usize {
@@ -169,7 +169,10 @@ impl<'a> Pass<'a> {
         if token.text.starts_with('`') && token.text.contains("${") {
             return Err("Mirth's versions differ in whether they fill in `${…}` between backticks");
         }
-        self.write(token.text);
+        match token.text.starts_with(['"', '\'', '`']) {
+            true => self.result.code.push_str(token.text),
+            false => self.write(token.text),
+        }
         self.is_operand_due = false;
         if token.kind == Kind::Word {
             self.previous = "";

@@ -34,7 +34,7 @@ impl<'a> Tokens<'a> {
     pub fn space(&mut self) -> &'a str {
         let mut rest = self.rest;
         loop {
-            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || is_invisible(c));
             if rest.starts_with("//") {
                 rest = rest.trim_start_matches(|c| c != '\n');
             } else if let Some(comment) = rest.strip_prefix("/*") {
@@ -81,7 +81,17 @@ impl<'a> Tokens<'a> {
 }
 
 fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$' | '\\')
+    character.is_alphanumeric() || matches!(character, '_' | '$' | '\\') || is_invisible(character)
+}
+
+/// Unicode's format characters, which come with text pasted from a web page.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2064}' | '\u{2066}'..='\u{206f}' | '\u{feff}')
+}
+
+/// Rhino skips those everywhere but in a string.
+pub fn visible(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|character| !is_invisible(*character))
 }
 
 fn word(text: &str) -> usize {

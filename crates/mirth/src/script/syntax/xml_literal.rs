@@ -1,6 +1,6 @@
 //! Copies an XML literal into a template literal, as far as its end or its next `{…}`.
 
-use super::tokens::Tokens;
+use super::tokens::{Tokens, visible};
 
 const VERBATIM: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
 
@@ -35,7 +35,7 @@ impl XmlLiteral {
             let Some(length) = self.advance(tokens.rest) else {
                 return Stop::Unclosed;
             };
-            let piece = tokens.take(length).replace('\\', r"\\");
+            let piece = String::from_iter(visible(tokens.take(length))).replace('\\', r"\\");
             code.push_str(&piece.replace('`', r"\`").replace("${", r"\${"));
             if self.open_elements == 0 && self.tag.is_none() {
                 code.push('`');

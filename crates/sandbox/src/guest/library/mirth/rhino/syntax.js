@@ -1,5 +1,7 @@
 // What the importer's rewrite of Rhino's own syntax calls. Scripts know it as `rhino`.
 
+import { JavaObject } from "../java/classes.js";
+import { unsupported } from "../unsupported.js";
 import { XML, XMLList } from "../xml/constructors.js";
 import { NO_NAMESPACE, Namespace, defaults, qualifiedKey } from "../xml/names.js";
 import { WHERE, valueOf } from "../xml/objects.js";
@@ -19,8 +21,8 @@ export const rhino = {
     const nodes = valueOf(keyed)?.nodes.length;
     if (nodes !== undefined) {
       for (let i = 0, item; i < nodes && (item = keyed[i]); i++) yield item;
-    } else if (Symbol.iterator in keyed && !isOfJavaScript(keyed)) {
-      yield* keyed;
+    } else if (keyed instanceof JavaObject && !("get" in keyed && "size" in keyed)) {
+      throw unsupported(new Error("in Mirth, `for each` visits the methods of this Java object"));
     } else {
       for (const key in keyed) yield keyed[key];
     }
@@ -86,14 +88,6 @@ export const rhino = {
     });
   },
 };
-
-/**
- * Unlike Java's collections, JavaScript's own are visited by their keys.
- * @param {object} object
- */
-function isOfJavaScript(object) {
-  return Array.isArray(object) || [String, Map, Set].some((kind) => object instanceof kind);
-}
 
 /**
  * @param {unknown} value
