@@ -75,10 +75,9 @@ export class Node {
   /** To be called before any change to this node or to its list of children. */
   touch() {
     if (this.found) this.found = null;
+    this.made ??= this.expand();
     for (let node = /** @type {Node | null} */ (this); node; node = node.parent) {
-      if (node.source === null) continue;
-      node.made ??= node.expand();
-      node.source = null;
+      if (node.source !== null) node.source = null;
     }
   }
 
@@ -95,7 +94,7 @@ export class Node {
     const children = this.children;
     for (let i = 0; i < removed; i++) children[index + i].parent = null;
     for (let i = 0; i < nodes.length; i++) nodes[i].parent = this;
-    if (nodes.length === 1) children.splice(index, removed, nodes[0]);
+    if (nodes.length <= 1) children.splice(index, removed, ...nodes);
     else this.made = children.slice(0, index).concat(nodes, children.slice(index + removed));
   }
 

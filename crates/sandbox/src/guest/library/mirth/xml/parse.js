@@ -126,17 +126,28 @@ class Parser {
   }
 
   startTag() {
+    const end = this.text.indexOf(">", this.at);
+    // A tag that is only a name met before needs no pattern, which is the slow part.
+    const known = end < 0 ? refuse() : this.names.get(this.text.slice(this.at, end));
+    if (known) {
+      this.at = end + 1;
+      return this.element(known, "", false);
+    }
     START_TAG.lastIndex = this.at;
     const tag = START_TAG.exec(this.text) ?? refuse();
     this.at = START_TAG.lastIndex;
-    const { 0: prefix, 1: name } = this.split(tag[1]);
+    this.element(this.split(tag[1]), tag[2], tag[3] !== "");
+  }
+
+  /** @type {(name: [prefix: string, name: string], attributes: string, isEmpty: boolean) => void} */
+  element({ 0: prefix, 1: name }, attributes, isEmpty) {
     const element = this.open.add(new Node("element", name, ""));
     let scope = this.scopes[this.scopes.length - 1];
-    if (tag[2]) scope = this.attributes(element, tag[2], scope);
+    if (attributes) scope = this.attributes(element, attributes, scope);
     const uri = scope[prefix] ?? refuse();
     if (uri) element.uri = uri;
     if (prefix) element.prefix = prefix;
-    if (tag[3]) return;
+    if (isEmpty) return;
     this.open = element;
     this.scopes.push(scope);
   }

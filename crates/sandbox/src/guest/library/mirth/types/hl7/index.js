@@ -2,7 +2,8 @@
 
 import { unsupported } from "../../unsupported.js";
 import { documentText, unescaped } from "../text.js";
-import { isHeader, readHl7 } from "./read.js";
+import { isHeader } from "./parts.js";
+import { readHl7 } from "./read.js";
 import { writeAny } from "./write-any.js";
 import { writeUsual } from "./write.js";
 

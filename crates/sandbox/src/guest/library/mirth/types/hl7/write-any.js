@@ -3,7 +3,7 @@
 // shorter name ends. Odd trees therefore give odd bytes, and those must be the same here.
 
 import { gap, numberOf, parseCompacted, partsOf } from "../text.js";
-import { COMPONENT, FIELD, ROOT, SEGMENT, SUBCOMPONENT, isHeader } from "./read.js";
+import { COMPONENT, FIELD, ROOT, SEGMENT, SUBCOMPONENT, isHeader } from "./parts.js";
 
 /** @import { Node } from "../../xml/node.js" */
 

@@ -3,11 +3,11 @@
 
 import { checkCharacters } from "../../xml/parse.js";
 import { gap } from "../text.js";
-import { FIELD, ROOT, SEGMENT, SUBCOMPONENT, isHeader } from "./read.js";
+import { FIELD, Part, ROOT, SEGMENT, Segment, SUBCOMPONENT, isHeader } from "./parts.js";
 import { withoutLoneSeparators } from "./write-any.js";
 
 /** @import { Node } from "../../xml/node.js" */
-/** @import { Part } from "./read.js" */
+/** @import { Encoding } from "./parts.js" */
 
 const NAMES = [
   /^[^.]+$/,
@@ -35,20 +35,12 @@ class Writer {
     this.separators = ["", field, characters[0], characters[3]];
   }
 
-  /**
-   * The text that a node was read from, if that is what writing it would give.
-   * @param {Node} node
-   * @param {number} level
-   */
-  unchanged(node, level) {
-    if (node.source === null) return null;
-    const { encoding, level: own } = /** @type {Part} */ (node);
-    if (own !== level) throw UNUSUAL;
-    if (encoding !== this.sameEncoding) {
-      if (encoding.field !== this.field || encoding.characters !== this.characters) return null;
-      this.sameEncoding = encoding;
-    }
-    return node.source;
+  /** @param {Encoding} encoding */
+  writes(encoding) {
+    if (encoding === this.sameEncoding) return true;
+    const isSame = encoding.field === this.field && encoding.characters === this.characters;
+    if (isSame) this.sameEncoding = encoding;
+    return isSame;
   }
 
   /**
@@ -56,18 +48,37 @@ class Writer {
    * @param {number} level
    */
   numberOf(node, level) {
-    if (node.source !== null) return /** @type {Part} */ (node).number;
-    const match =
-      node.kind === "element" && node.attributes.length === 0 && NAMES[level].exec(node.name);
+    if (node.source !== null && node instanceof Part && node.level === level) return node.number;
+    const isPlain = node.kind === "element" && node.attributes.length === 0;
+    const match = isPlain && NAMES[level].exec(node.name);
     if (!match) throw UNUSUAL;
     return Number(match[1]);
   }
 
+  /**
+   * A segment's line, with only the fields that a script has looked into written anew.
+   * @param {Node} node
+   * @param {string} start what the line must start with for that to be right
+   */
+  fromLine(node, start) {
+    if (!(node instanceof Segment) || !this.writes(node.encoding) || !node.line.startsWith(start))
+      return null;
+    if (node.source !== null || node.made !== null) return node.source;
+    const { texts, fields } = node.open();
+    const written = texts.slice();
+    fields.forEach(
+      (repetitions, number) => (written[number] = this.parts(repetitions, FIELD, number - 1)),
+    );
+    if (isHeader(node.name)) written.splice(1, 1);
+    return written.join(this.field);
+  }
+
   /** @param {Node} node */
   header(node) {
-    const source = this.unchanged(node, SEGMENT);
     const start = `MSH${this.field}${this.characters}`;
-    if (source?.startsWith(start + this.field)) return source;
+    const line = this.fromLine(node, start + this.field);
+    if (line !== null) return line;
+    this.numberOf(node, SEGMENT);
     const rest = node.children.slice(2);
     return rest.length > 0 ? start + this.field + this.parts(rest, FIELD, 2) : start;
   }
@@ -76,10 +87,11 @@ class Writer {
   segment(node) {
     const name = node.name;
     if (isHeader(name) || name === ROOT || name.includes(".")) throw UNUSUAL;
-    const source = this.unchanged(node, SEGMENT);
-    if (source !== null && source !== name) return source;
+    const start = name + this.field;
+    const line = this.fromLine(node, start);
+    if (line !== null) return line;
     this.numberOf(node, SEGMENT);
-    return name + this.field + this.content(node, SEGMENT);
+    return start + this.content(node, SEGMENT);
   }
 
   /**
@@ -114,7 +126,8 @@ class Writer {
         number === previous && level === FIELD && node.name === nodes[i - 1]?.name;
       if (i > 0) text += isRepetition ? this.repetition : separator;
       if (number > previous + 1) text += gap(separator, previous, number);
-      text += this.unchanged(node, level) ?? this.content(node, level);
+      const isAsRead = node.source !== null && this.writes(/** @type {Part} */ (node).encoding);
+      text += isAsRead ? node.source : this.content(node, level);
       previous = number;
     }
     return text;
@@ -126,9 +139,8 @@ class Writer {
  * @param {Node} header
  */
 function encodingIn(header) {
-  if (header.source?.startsWith("MSH|^~\\&|")) {
-    const { field, characters } = /** @type {Part} */ (header).encoding;
-    return [field, characters];
+  if (header instanceof Segment && header.made === null && header.line.startsWith("MSH|^~\\&|")) {
+    return [header.encoding.field, header.encoding.characters];
   }
   return [0, 1].map((index) => {
     const field = header.children[index];
@@ -153,7 +165,6 @@ export function writeUsual(root, delimiter) {
     return undefined;
   const writer = new Writer(field, characters);
   try {
-    writer.numberOf(segments[0], SEGMENT);
     const lines = [writer.header(segments[0])];
     for (let i = 1; i < segments.length; i++) lines.push(writer.segment(segments[i]));
     return lines.join(delimiter) + delimiter;
