@@ -24,8 +24,8 @@ const ENCOUNTER: &[Compared] = &[
     ("/status", |ours, theirs| {
         theirs == "in-progress" && (ours == "planned" || ours == "finished")
     }),
-    ("/period/start", only_one_has_it),
-    ("/period/end", only_one_has_it),
+    ("/period/start", never),
+    ("/period/end", only_ours_has_it),
 ];
 
 const OBSERVATION: &[Compared] = &[
@@ -47,8 +47,10 @@ fn only_ours_has_it(_: &Value, theirs: &Value) -> bool {
     theirs.is_null()
 }
 
-fn only_one_has_it(ours: &Value, theirs: &Value) -> bool {
-    ours.is_null() || theirs.is_null()
+/// Microsoft makes an encounter's period of the expected times in PV2, which are extensions in ours.
+fn is_expected_time(resource: &Value, theirs: &Value) -> bool {
+    let mut extensions = resource["extension"].as_array().into_iter().flatten();
+    theirs.is_string() && extensions.any(|it| is_same(&it["valueDateTime"], theirs))
 }
 
 /// Apart from spaces at the ends, and the zone in which a moment is written.
@@ -87,12 +89,13 @@ impl Comparison {
     }
 
     fn compare(&mut self, name: &str, ours: &Value, theirs: &Value, elements: &[Compared]) {
+        let resource = ours;
         for (pointer, is_explained) in elements {
             let [ours, theirs] =
                 [ours, theirs].map(|it| it.pointer(pointer).cloned().unwrap_or_default());
             if is_same(&ours, &theirs) {
                 self.same += usize::from(!ours.is_null());
-            } else if is_explained(&ours, &theirs) {
+            } else if is_explained(&ours, &theirs) || is_expected_time(resource, &theirs) {
                 self.explained += 1;
             } else {
                 self.unexplained.push(format!(

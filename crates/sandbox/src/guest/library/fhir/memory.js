@@ -3,7 +3,7 @@
 // In HL7 an empty field means "as before", but FHIR's update replaces the whole resource. So the
 // segments of each patient, visit, order and appointment are kept, and fill the gaps in the next.
 
-import { request } from "../../prelude/context.js";
+import { host } from "../../prelude/host.js";
 import { Segment } from "./v2/segment.js";
 import { NULL, isPopulated } from "./v2/value.js";
 
@@ -19,6 +19,15 @@ import { NULL, isPopulated } from "./v2/value.js";
 
 /** State holds at most 1 MiB under a key, and a character can take several bytes. */
 const LONGEST_KEPT = 100_000;
+
+/**
+ * The prelude's own `request` looks at every value that it is given, and these are all plain.
+ * @param {"get" | "set" | "delete"} kind
+ * @param {object} fields
+ */
+function request(kind, fields) {
+  return host("request.json", JSON.stringify({ [kind]: fields }));
+}
 
 export class Memory {
   /**

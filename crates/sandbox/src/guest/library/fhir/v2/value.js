@@ -16,7 +16,7 @@ const VACANCIES = Array.from({ length: 100 });
  * @returns {any[]}
  */
 export function vacancies(length) {
-  return VACANCIES.slice(0, length);
+  return VACANCIES.toSpliced(length);
 }
 
 export class Value {
@@ -31,7 +31,7 @@ export class Value {
     this.field = field;
     this.raw = raw;
     this.separator = separator;
-    this.parts = separator && raw.includes(separator) ? raw.split(separator) : [raw];
+    this.parts = separator ? raw.split(separator) : [raw];
     this.read = 0;
     /** @type {(Value | undefined)[] | undefined} */
     this.children = undefined;
