@@ -111,10 +111,8 @@ impl Exports {
 
     fn take_channel(&mut self, file: &str, element: Element) -> Result<(), String> {
         let version = element.attribute("version");
-        if version
-            .unwrap_or(element.text_of("version"))
-            .starts_with(['1', '2'])
-        {
+        let version = version.unwrap_or(element.text_of("version"));
+        if matches!(version.split('.').next(), Some("1" | "2")) {
             return Err(BEFORE_VERSION_3.to_owned());
         }
         if element.child("sourceConnector").is_none() {

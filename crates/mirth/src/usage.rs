@@ -231,6 +231,10 @@ impl Usage {
                 format!("{method}() works on a whole global or configuration map, which is read by key here."),
                 "Keep the entries in one object under one key.",
             ),
+            "keySet" | "entrySet" | "values" | "size" | "toString" if map == Map::Source => {
+                let problem = "This goes through the whole source map, which lacks some of Mirth's keys.";
+                self.findings.needs_work(&place, problem, "Read the keys that it needs by name.");
+            }
             _ => self.read(map, None, place),
         }
     }

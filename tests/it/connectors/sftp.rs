@@ -119,6 +119,22 @@ fn outputs_are_written_without_overwriting_and_across_a_broken_session() {
 }
 
 #[test]
+fn an_output_is_added_to_a_file_or_takes_its_place_if_that_is_asked_for() {
+    for (mode, expected) in [("append", adt("ID1") + &adt("2")), ("replace", adt("2"))] {
+        let (project, sshd) = set_up("ed25519", "", "");
+        let login = login(&sshd, &sshd.host_key("ed25519"));
+        let keys = format!("{login}, directory: out, fileName: adt.hl7, onExists: {mode}");
+        let relay = Relay::start_in(project, "", "", &keys);
+        relay.send_all([adt("ID1"), adt("2")]);
+        relay.project.wait_for_states(&["delivered"; 2]);
+        assert_eq!(
+            fs::read_to_string(sshd.path("out/adt.hl7")).unwrap(),
+            expected
+        );
+    }
+}
+
+#[test]
 fn the_fingerprint_of_any_of_the_servers_keys_is_enough() {
     let (project, sshd) = set_up("ecdsa", "", "");
     let login = login(&sshd, &sshd.fingerprint("ecdsa"));

@@ -204,6 +204,7 @@ fn an_export_reads_the_same_however_it_was_saved() {
     let utf16 = format!("\u{feff}{export}");
     let saved = [
         export.clone().into_bytes(),
+        export.replace("4.5.2", "26.3.0").into_bytes(),
         format!("\u{feff}{}", export.replace('\n', "\r\n")).into_bytes(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         format!("<channelGroup><name>g</name><channels>{export}</channels></channelGroup>")

@@ -111,7 +111,7 @@ impl Draft<'_> {
             Map::Global | Map::GlobalChannel => self.findings.note(
                 place,
                 format!("No script of this channel puts {key:?} into the global map."),
-                "Import the channel that does, or give it its value with `pathways state set`.",
+                "If another channel's messages do, import that channel too. If its deploy script does, give the key its value with `pathways state set`.",
             ),
             _ => {}
         }

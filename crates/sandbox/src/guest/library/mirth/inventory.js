@@ -14,7 +14,8 @@ const words = (text) => text.trim().split(/\s+/);
 /** What a script's own scope may hold. */
 const OF_SCOPES = words(`
   channelId channelMap channelName connector connectorMap connectorMessage destinationSet message msg reader response
-  responseErrorMessage responseMap responseStatus responseStatusMessage sourceMap tmp`);
+  responseErrorMessage responseMap responseStatus responseStatusMessage sourceMap tmp
+  ERROR FILTERED PENDING QUEUED RECEIVED SENT TRANSFORMED`);
 
 /** The globals that Rhino shares with our interpreter. */
 const OF_JAVASCRIPT = words(`

@@ -6,6 +6,7 @@ import { encode, fromBase64 } from "./bytes.js";
 import { call, context, send } from "./call.js";
 import { configurationMap, globalChannelMap, globalMap } from "./global-maps.js";
 import { formOf } from "./http.js";
+import { holderOf } from "./maps.js";
 import { saveStage } from "./replies.js";
 import { AwaitedResponse, Response, Status, asStatus } from "./responses.js";
 import { sendToChannel } from "./routing.js";
@@ -26,7 +27,7 @@ export function write(destination, stage) {
   const { to, connector, writer, isAnswered } = destination;
   if (writer) {
     const { body, format } = encode(stage.encoded ?? "");
-    const response = responseOf(runScript(writer, stage.variables()));
+    const response = responseOf(runScript(writer, { ...stage.variables(), ...Status }));
     return { response, handOver: () => send(body, { to, format }) };
   }
   const response = isAnswered
@@ -145,7 +146,7 @@ function passedOn({ mapVariables = [] }, { responseMap, connectorMap, channelMap
       ]);
   }
   for (const key of mapVariables) {
-    const value = maps.find((map) => map.containsKey(key))?.get(key) ?? null;
+    const value = holderOf(key, maps)?.get(key) ?? null;
     if (value !== null) entries.push([key, value]);
   }
   return entries;

@@ -3,15 +3,12 @@
 import { console } from "../../../prelude/console.js";
 import { javaText, toJava } from "../java/values.js";
 import { context, lookUp, setting } from "./call.js";
-import { Status } from "./responses.js";
 import { scope } from "./scope.js";
 
 export { DatabaseConnectionFactory } from "./database.js";
 export { configurationMap, globalChannelMap, globalMap } from "./global-maps.js";
 export { RawMessage, Response, ResponseFactory, Status } from "./responses.js";
 export { router } from "./routing.js";
-
-export const { RECEIVED, FILTERED, TRANSFORMED, SENT, QUEUED, ERROR, PENDING } = Status;
 
 /** @param {string} name A map's name in the scope. */
 function shortcut(name) {

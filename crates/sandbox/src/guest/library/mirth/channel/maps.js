@@ -42,6 +42,19 @@ function responseKey(key) {
   return named ? `d${named.id}` : key;
 }
 
+/**
+ * The first of the maps that has the very key. Only scripts find a response by its destination's name.
+ * @template {{ containsKey(key: unknown): boolean }} Holder
+ * @param {string} key
+ * @param {Holder[]} maps
+ */
+export function holderOf(key, maps) {
+  const { containsKey } = HashMap.prototype;
+  return maps.find((map) =>
+    map instanceof ResponseMap ? containsKey.call(map, key) : map.containsKey(key),
+  );
+}
+
 /** It has the message's `mirth_source`, `mirth_type` and `mirth_version`, once one is asked for. */
 export class ConnectorMap extends HashMap {
   /** @type {(() => Record<string, unknown>) | undefined} */

@@ -97,7 +97,8 @@ function postprocess(scripts, processed) {
       const message = new Message(processed);
       /** @type {unknown} */
       const result =
-        runScript(script, { sourceMap, channelMap, responseMap, message, response }) ?? null;
+        runScript(script, { ...Status, sourceMap, channelMap, responseMap, message, response }) ??
+        null;
       if (result !== null)
         response = result instanceof Response ? result : new Response(Status.SENT, result);
     }

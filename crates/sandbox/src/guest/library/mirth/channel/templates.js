@@ -6,6 +6,7 @@ import { render } from "../velocity/index.js";
 import { call } from "./call.js";
 import { textOf } from "./description.js";
 import { configurationMap, globalChannelMap, globalMap } from "./global-maps.js";
+import { holderOf } from "./maps.js";
 import { ConnectorMessage } from "./stage.js";
 
 /** Velocity has these itself, so the state is not asked for them. */
@@ -45,7 +46,7 @@ function inReverse(name, { sourceMap, channelMap, connectorMap, responseMap }) {
     connectorMap,
     responseMap,
   ];
-  return maps.find((map) => map.containsKey(name))?.get(name);
+  return holderOf(name, maps)?.get(name);
 }
 
 /**
@@ -53,7 +54,7 @@ function inReverse(name, { sourceMap, channelMap, connectorMap, responseMap }) {
  * @param {import("./stage.js").Stage} stage
  */
 function inMaps(name, { responseMap, connectorMap, channelMap, sourceMap }) {
-  return [responseMap, connectorMap, channelMap, sourceMap].find((map) => map.containsKey(name));
+  return holderOf(name, [responseMap, connectorMap, channelMap, sourceMap]);
 }
 
 /**

@@ -83,6 +83,7 @@ export function transformResponse(transformer, stage, response) {
   }
   prepare(transformer, text, {
     ...stage.variables(),
+    ...Status,
     response,
     responseStatus: response.getStatus(),
     responseStatusMessage: String(response.getStatusMessage()),
