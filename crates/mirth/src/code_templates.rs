@@ -9,6 +9,7 @@ use crate::js::Js;
 use crate::listing::Listing;
 use crate::names::{Names, in_camel_case, one_line, slug};
 use crate::project::File;
+use crate::script::{Declared, Rewritten};
 use crate::secrets::Variables;
 use crate::xml::Element;
 
@@ -20,6 +21,7 @@ pub struct CodeTemplate {
     pub binding: String,
     pub listing: Listing,
     pub variables: Variables,
+    reach: Reach,
     /// The kinds of script that get it. `None` is all of them.
     contexts: Option<Vec<String>>,
     /// The libraries that list it. Without one, it is taken to be for every channel.
@@ -120,6 +122,7 @@ impl CodeTemplate {
         Some(Self {
             file: File { path, text },
             binding: in_camel_case(&format!("template-{name}")),
+            reach: Reach::of(&listing.script),
             listing,
             variables,
             contexts: element
@@ -136,44 +139,91 @@ impl CodeTemplate {
     }
 
     pub fn declares(&self, name: &str) -> bool {
-        self.listing
-            .script
-            .declared
-            .iter()
-            .any(|it| it.name == name)
+        self.reach.declared.contains(name)
     }
 
     /// Whether a scope needs it, given the names that its code uses.
     pub fn is_needed(&self, used: &BTreeSet<&str>) -> bool {
-        let script = &self.listing.script;
-        let is_outside = |line: usize| !script.declared.iter().any(|it| it.lines.contains(&line));
-        !script.parses
-            || script
-                .declared
-                .iter()
-                .any(|it| used.contains(it.name.as_str()))
-            || script.free.iter().any(|it| is_outside(it.line))
-            || script.calls.iter().any(|it| is_outside(it.line))
+        let mut declared = self.reach.declared.iter();
+        self.reach.always_runs || declared.any(|it| used.contains(it.as_str()))
     }
 
-    /// Whether a line can run, given the names that are used. All does but an unused function.
-    pub fn reaches(&self, line: usize, used: &BTreeSet<&str>) -> bool {
-        let declared = self.listing.script.declared.iter();
-        let mut around = declared.filter(|it| it.lines.contains(&line)).peekable();
-        around.peek().is_none()
-            || around.any(|it| !it.is_function || used.contains(it.name.as_str()))
+    /// Tells whether a line can run, given the names that are used. All can but an unused function.
+    pub fn reached_lines(&self, used: &BTreeSet<&str>) -> impl Fn(usize) -> bool + use<> {
+        let is_unused = |it: &Declared| it.is_function && !used.contains(it.name.as_str());
+        let mut reached = vec![true; self.reach.lines + 1];
+        // A line that two declarations share counts if either does.
+        for verdict in [false, true] {
+            let declared = self.listing.script.declared.iter();
+            for declaration in declared.filter(|it| is_unused(it) != verdict) {
+                (reached
+                    .get_mut(declaration.lines.clone())
+                    .unwrap_or_default())
+                .fill(verdict);
+            }
+        }
+        move |line| reached.get(line).is_none_or(|it| *it)
     }
 
     /// The names that its reachable lines use, of its own functions and of others'.
     pub fn names_used<'a>(&'a self, used: &BTreeSet<&str>) -> Vec<&'a str> {
-        let script = &self.listing.script;
-        let lines = script.code.split('\n').zip(1..);
-        let reached = lines.filter(|(_, line)| self.reaches(*line, used));
+        let uses = self.reach.uses.iter();
+        let reached =
+            uses.filter(|(function, _)| function.as_deref().is_none_or(|it| used.contains(it)));
+        reached
+            .flat_map(|(_, names)| names)
+            .map(String::as_str)
+            .collect()
+    }
+}
+
+/// What leads to what in a template. It is worked out once, since every script of every channel asks.
+struct Reach {
+    lines: usize,
+    declared: BTreeSet<String>,
+    /// Whether it does something besides declaring.
+    always_runs: bool,
+    /// The names that each function uses, and under `None` those that the other lines use.
+    uses: BTreeMap<Option<String>, BTreeSet<String>>,
+}
+
+impl Reach {
+    fn of(script: &Rewritten) -> Self {
+        let lines = Vec::from_iter(script.code.split('\n'));
+        let declared = BTreeSet::from_iter(script.declared.iter().map(|it| it.name.clone()));
+        let mut around = vec![Vec::new(); lines.len() + 1];
+        for declaration in &script.declared {
+            let function = declaration.is_function.then_some(&declaration.name);
+            let own = around
+                .get_mut(declaration.lines.clone())
+                .unwrap_or_default();
+            own.iter_mut().for_each(|owners| owners.push(function));
+        }
+        let owners_of = |line: usize| around.get(line).map_or(&[][..], Vec::as_slice);
+
         let is_gap = |sign: char| !sign.is_alphanumeric() && sign != '_' && sign != '$';
-        let words = reached.flat_map(|(text, _)| text.split(is_gap));
-        let free = script.free.iter().filter(|it| self.reaches(it.line, used));
-        let own = words.filter(|word| !word.is_empty() && self.declares(word));
-        own.chain(free.map(|it| it.name.as_str())).collect()
+        let words = lines
+            .iter()
+            .zip(1..)
+            .flat_map(|(text, line)| text.split(is_gap).map(move |word| (word, line)));
+        let own = words.filter(|(word, _)| declared.contains(*word));
+        let mut uses = BTreeMap::<_, BTreeSet<_>>::new();
+        for (name, line) in own.chain(script.free.iter().map(|it| (it.name.as_str(), it.line))) {
+            let owners = Some(owners_of(line)).filter(|it| !it.is_empty());
+            for owner in owners.unwrap_or(&[None]) {
+                uses.entry(owner.cloned())
+                    .or_default()
+                    .insert(name.to_owned());
+            }
+        }
+        let mut active =
+            (script.free.iter().map(|it| it.line)).chain(script.calls.iter().map(|it| it.line));
+        Self {
+            lines: lines.len(),
+            always_runs: !script.parses || active.any(|line| owners_of(line).is_empty()),
+            declared,
+            uses,
+        }
     }
 }
 

@@ -72,7 +72,8 @@ impl Draft<'_> {
         let parts = Vec::from_iter(own.chain(needed.iter().map(|it| (&it.listing, Some(*it)))));
         let (mut free, mut methods) = (Vec::new(), Vec::new());
         for &(listing, template) in &parts {
-            let is_reached = |line| template.is_none_or(|it| it.reaches(line, &used));
+            let reached = template.map(|it| it.reached_lines(&used));
+            let is_reached = |line| reached.as_ref().is_none_or(|is_reached| is_reached(line));
             listing.add_usage(&mut usage, is_reached);
             let script = &listing.script;
             for (found, names) in [
