@@ -16,11 +16,7 @@ const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 function columnText(value, noFraction = "") {
   const [, day, time, fraction = noFraction, offset] = TIMESTAMP.exec(String(value)) ?? [];
   if (typeof value === "object" || offset) {
-    throw unsupported(
-      new Error(
-        "Java writes a time with a zone, an array or JSON in its own way; have the query give it as text",
-      ),
-    );
+    throw unsupported(new Error("have the query give an array, JSON or a zoned time as text"));
   }
   return day ? `${day} ${time}${fraction}` : String(value);
 }
@@ -128,11 +124,7 @@ function lookupFor(sql) {
     const pasted = new RegExp(`^${pattern}$`).exec(sql)?.slice(1);
     if (pasted) return { name, pasted: pasted.map((value) => value.replaceAll("''", "'")) };
   }
-  throw unsupported(
-    new Error(
-      "this query is not among the `queries` in channel.js, or a value in it would change the SQL",
-    ),
-  );
+  throw unsupported(new Error("the SQL fits none of the `queries` in channel.js"));
 }
 
 export class DatabaseConnection {

@@ -100,17 +100,13 @@ const PLAIN_FILE_NAME = /^(?![.-])(?!.*\.\.)[\p{L}\p{N} _.,+=@^-]+$/u;
 function checkLabel(name, value) {
   const limit = name === "fileName" ? 200 : 80;
   if (/^(fileName|folder)/.test(name) && !(PLAIN_FILE_NAME.test(value) && value.length <= limit)) {
-    throw new Error(
-      "a file or folder would not get the name that Mirth gave it, which is empty, too long or has unsafe characters",
-    );
+    throw new Error("the name of a file or folder is empty, too long or has unsafe characters");
   }
   if (
     (name.startsWith("path") && /[/?#%]/.test(value)) ||
     (name.startsWith("url") && /[#&%+]/.test(value))
   ) {
-    throw new Error(
-      "a value would change the shape of the URL, which Mirth allows and Pathways does not",
-    );
+    throw new Error("a value would change the path of the URL, or add a parameter");
   }
 }
 
