@@ -90,6 +90,14 @@ impl Drop for Proxy {
 }
 
 impl Gate {
+    /// Lets the reply that waits pass, and all later ones.
+    pub fn open(self) {
+        drop(self.replies);
+        if let Some(permit) = self.held {
+            let _ = permit.send(());
+        }
+    }
+
     /// Lets replies pass until the condition holds. The reply of that moment, and all later ones, wait.
     #[track_caller]
     pub fn close_when(&mut self, mut condition: impl FnMut() -> bool) {

@@ -1,8 +1,7 @@
 //! Writing a batch's file piece by piece, and finding out after a crash whether it arrived.
 //!
-//! A receiver may take a file away at once, so its name tells nothing. But only the rename makes
-//! the temporary file vanish. An empty marker lies beside it meanwhile, to tell that from a folder
-//! that was emptied or is not the same one.
+//! A receiver may take a file away at once, and a job that cleans the folder may remove the temporary
+//! file. So the absence of either tells nothing, and an empty marker is written right after the rename.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -19,8 +18,8 @@ use super::writer::{Failure, Method, Output, before};
 use crate::{BatchFile, BatchFiles, Outgoing, Whereabouts};
 use pathways_model::{Ending, Upload};
 
-fn marker_of(temporary: &str) -> PathBuf {
-    Path::new(temporary).with_extension("mark.tmp")
+fn marker_of(temporary: impl AsRef<Path>) -> PathBuf {
+    temporary.as_ref().with_extension("mark.tmp")
 }
 
 fn text(path: PathBuf) -> String {
@@ -87,18 +86,11 @@ impl<F: FileSystem> FileDestination<F> {
         Ok(())
     }
 
-    async fn begin(&self, upload: &Upload, path: &Path) -> io::Result<F::Writing> {
-        if let Some(temporary) = &upload.temporary {
-            let marker = marker_of(temporary);
-            let marked = self.writer.put(&marker, Bytes::new(), Existing::Replace);
-            // Some servers admit no empty file. Less can then be told after a crash.
-            if let Err(error) = marked.await
-                && affects_every_file(&error)
-            {
-                return Err(error);
-            }
-        }
-        self.writer.create(path).await
+    async fn mark_as_renamed(&self, temporary: &Path) {
+        let marker = marker_of(temporary);
+        let marking = self.writer.put(&marker, Bytes::new(), Existing::Replace);
+        // Some servers admit no empty file. Less can then be told after a crash.
+        let _ = marking.await;
     }
 
     async fn whereabouts(&self, upload: &Upload) -> io::Result<Whereabouts> {
@@ -121,25 +113,29 @@ impl<F: FileSystem> FileDestination<F> {
     /// The inner error is a refusal, after which the file is known to lack its name.
     async fn rename(&self, upload: &Upload, temporary: &Path) -> io::Result<io::Result<()>> {
         let (file_system, path) = (&self.writer.file_system, Path::new(&upload.path));
-        let Err(error) = file_system.move_if_free(temporary, path).await else {
+        let mark = self.mark_as_renamed(temporary);
+        let Err(error) = file_system.move_if_free_then(temporary, path, mark).await else {
             let directory = path.parent().unwrap_or(path);
             return file_system.sync(directory).await.map(Ok);
         };
         if affects_every_file(&error) {
             return Err(error);
         }
+        // A marker that stayed would pass for an arrival.
+        let marker = marker_of(temporary);
+        if self.writer.remove_if_there(&marker).await.is_err() {
+            return Ok(Err(error));
+        }
         match self.whereabouts(upload).await? {
             Whereabouts::Staged => Ok(Err(error)),
-            Whereabouts::Arrived if F::IS_REMOTE => {
-                if self.stamp_if_there(path).await?.is_none() {
+            Whereabouts::Arrived => Ok(Ok(())),
+            // It was collected or removed. A server that collects would take every later one too.
+            Whereabouts::Unknown => {
+                if F::IS_REMOTE {
                     self.writer.note_early_collection();
                 }
-                Ok(Ok(()))
+                Err(error)
             }
-            // Nothing on this machine collects a hidden file, so someone has removed it.
-            Whereabouts::Arrived if self.stamp_if_there(path).await?.is_none() => Ok(Err(error)),
-            Whereabouts::Arrived => Ok(Ok(())),
-            Whereabouts::Unknown => Err(error),
         }
     }
 }
@@ -169,7 +165,7 @@ impl<F: FileSystem> BatchFiles for FileDestination<F> {
         deadline: Instant,
     ) -> Result<Box<dyn BatchFile + 'a>, Ending> {
         let path = PathBuf::from(upload.temporary.as_ref().unwrap_or(&upload.path));
-        let begun = before(deadline + GRACE, self.begin(upload, &path)).await;
+        let begun = before(deadline + GRACE, self.writer.create(&path)).await;
         let writing = begun.map_err(|error| self.ending(Failure::Unsent(error)))?;
         Ok(Box::new(OpenFile {
             destination: self,
@@ -242,7 +238,7 @@ impl<F: FileSystem> BatchFile for OpenFile<'_, F> {
         let finishing = async {
             let writing = writing.ok_or(ErrorKind::BrokenPipe)?;
             file_system.finish(writing).await?;
-            // After a power loss, a marker without its file would pass for an arrival.
+            // If a power loss took its name, nobody could tell that it has not arrived.
             file_system.sync(path.parent().unwrap_or(path)).await
         };
         let finished = before(deadline + GRACE, finishing).await;

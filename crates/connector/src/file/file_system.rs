@@ -92,6 +92,21 @@ pub trait FileSystem: Send + Sync + 'static {
     /// Moves a file, or fails with `AlreadyExists` where that would replace another.
     fn move_if_free(&self, from: &Path, to: &Path) -> impl Future<Output = io::Result<()>> + Send;
 
+    /// As [`move_if_free`](Self::move_if_free), with `next` following as closely as it can. A server
+    /// is sent both without a wait, so there `next` may also follow a move that fails.
+    fn move_if_free_then(
+        &self,
+        from: &Path,
+        to: &Path,
+        next: impl Future<Output = ()> + Send,
+    ) -> impl Future<Output = io::Result<()>> + Send {
+        async move {
+            self.move_if_free(from, to).await?;
+            next.await;
+            Ok(())
+        }
+    }
+
     fn remove(&self, path: &Path) -> impl Future<Output = io::Result<()>> + Send;
 
     /// Makes a directory and those that lead to it, unless they are there.

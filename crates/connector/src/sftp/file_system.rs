@@ -10,6 +10,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use bytes::Bytes;
 use futures_util::FutureExt;
+use futures_util::future::join;
 use russh_sftp::client::error::Error;
 use russh_sftp::client::fs::File;
 use russh_sftp::protocol::{FileAttributes, OpenFlags, StatusCode};
@@ -263,15 +264,25 @@ impl FileSystem for SftpFileSystem {
         renaming.await
     }
 
+    async fn move_if_free(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.move_if_free_then(from, to, async {}).await
+    }
+
     /// The protocol's rename refuses to replace a file, but not every server keeps to that, and
     /// those that do give no reason.
-    async fn move_if_free(&self, from: &Path, to: &Path) -> io::Result<()> {
+    async fn move_if_free_then(
+        &self,
+        from: &Path,
+        to: &Path,
+        next: impl Future<Output = ()> + Send,
+    ) -> io::Result<()> {
         match self.stamp(to).await {
             Ok(_) => return Err(ErrorKind::AlreadyExists.into()),
             Err(error) if error.kind() == ErrorKind::NotConnected => return Err(error),
             Err(_) => {}
         }
-        match self.rename(from, to).await {
+        let (renamed, ()) = join(self.rename(from, to), next).await;
+        match renamed {
             Err(error) if error.kind() == ErrorKind::Other && self.stamp(to).await.is_ok() => {
                 Err(ErrorKind::AlreadyExists.into())
             }

@@ -19,7 +19,7 @@ use pathways_store::queues::{Advance, AdvanceResult, QueueToken};
 /// Why a step was given up. What it had committed stays, and the next one goes on from there.
 #[derive(Clone, Copy, Debug)]
 pub enum Halt {
-    /// The queue was stopped, or this node's lease is in doubt.
+    /// The queue was stopped or changed, or this node's lease is in doubt.
     Interrupted,
     /// The worker is to end, or another has the queue.
     Stopped,
@@ -124,14 +124,17 @@ impl BatchWorker {
         self.write(move |t, _| t.save_batch(&batch)).await
     }
 
-    /// Stores that the receiver may have the batch from here on, unless the queue has been stopped.
+    /// Stores that the receiver may have the batch from here on, unless the queue has been stopped
+    /// or a member has left it. A command that takes one out later knows that it may have gone.
     pub async fn hand_over(&self, batch: &mut Batch) -> Result<(), Halt> {
         self.check_lease()?;
         batch.is_handed_over = true;
         let batch = batch.clone();
         let handed_over = self.write(move |t, queue| {
             let is_active = t.queue_status(queue)?.state == QueueState::Active;
-            is_active.then(|| t.save_batch(&batch)).transpose()
+            let is_whole = t.count_members(queue, Members::Waiting(batch.id))? == batch.outputs;
+            let may_go = is_active && is_whole;
+            may_go.then(|| t.save_batch(&batch)).transpose()
         });
         handed_over.await?.ok_or(Halt::Interrupted)
     }

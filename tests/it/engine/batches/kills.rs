@@ -73,8 +73,12 @@ fn a_kill_while_the_outcome_is_recorded_repeats_nothing() {
     over_sftp_killed_before("INSERT", "attempts", "NEW.number = 1");
 }
 
-/// Kills the engine while it waits for the server's answer at the moment of the condition.
 fn over_sftp_killed_when(condition: impl Fn(&Billing) -> bool) {
+    after_a_kill_over_sftp(condition, Billing::recover);
+}
+
+/// Kills the engine while it waits for the server's answer at the moment of the condition.
+fn after_a_kill_over_sftp(condition: impl Fn(&Billing) -> bool, then: impl Fn(&Billing)) {
     let billing = Billing::new(TO_FOLDER);
     let server = PasswordServer::start(&billing, "secret");
     let proxy = Proxy::to(server.port);
@@ -85,18 +89,55 @@ fn over_sftp_killed_when(condition: impl Fn(&Billing) -> bool) {
     gate.close_when(|| condition(&billing));
     engine.kill();
     drop(gate);
-    billing.recover();
+    then(&billing);
+}
+
+fn has_bytes(path: impl AsRef<std::path::Path>) -> bool {
+    fs::metadata(path).is_ok_and(|it| it.len() > 0)
+}
+
+fn is_about_to_rename(billing: &Billing) -> bool {
+    billing.session().count("batches WHERE handed_over = 1") == 1
 }
 
 #[test]
 fn a_kill_during_the_upload_leaves_no_part_of_it_behind() {
-    let has_bytes = |path: &std::path::PathBuf| fs::metadata(path).is_ok_and(|it| it.len() > 0);
     over_sftp_killed_when(|billing| billing.hidden_files("out").iter().any(has_bytes));
 }
 
 #[test]
 fn a_kill_just_before_the_rename_is_made_up_for() {
-    over_sftp_killed_when(|billing| billing.session().count("batches WHERE handed_over = 1") == 1);
+    over_sftp_killed_when(is_about_to_rename);
+}
+
+#[test]
+fn a_temporary_file_that_is_removed_after_a_kill_is_not_taken_for_delivered() {
+    after_a_kill_over_sftp(is_about_to_rename, |billing| {
+        let mut hidden = billing.hidden_files("out").into_iter();
+        fs::remove_file(hidden.find(|it| has_bytes(it)).unwrap()).unwrap();
+        let _engine = billing.start();
+        billing.wait_for_states(&["delivered"; 2]);
+        assert_eq!(billing.collect(), ["A", "B"]);
+        assert_eq!(billing.delivery(1)["possibleDuplicate"], true);
+    });
+}
+
+#[test]
+fn a_temporary_file_that_is_removed_from_a_server_is_not_taken_for_delivered() {
+    let billing = Billing::new(TO_FOLDER);
+    let server = PasswordServer::start(&billing, "secret");
+    let proxy = Proxy::to(server.port);
+    billing.configure(&format!("{}, {IN_PAIRS}", sftp(&server, proxy.port)), "");
+    let _engine = billing.start();
+    let mut gate = proxy.gate();
+    billing.send(&["A", "B"]);
+    gate.close_when(|| is_about_to_rename(&billing));
+    let mut hidden = billing.hidden_files("out").into_iter();
+    fs::remove_file(hidden.find(|it| has_bytes(it)).unwrap()).unwrap();
+    gate.open();
+    billing.wait_for_states(&["delivered"; 2]);
+    assert_eq!(billing.collect(), ["A", "B"]);
+    assert_eq!(billing.delivery(2)["possibleDuplicate"], true);
 }
 
 #[test]
