@@ -5,12 +5,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 
 use super::enqueue::NewDelivery;
 use crate::Transaction;
 use crate::database::Sequence;
 use crate::messages::Locked;
-use crate::sql::{Json, each_id, params, select};
+use crate::sql::{Json, each_id, params, select, update};
 use crate::vault::Sealed;
 use pathways_model::{DeliveryId, DeliveryState, WaitsFor};
 
@@ -59,11 +60,27 @@ impl Transaction<'_> {
         }
     }
 
-    /// As `enqueue`, where some of the deliveries take the places of withdrawn ones.
+    /// Since when each of the places that are to be taken has been in its queue.
+    pub(crate) fn times_of_places(
+        &mut self,
+        withdrawal: &Withdrawal,
+    ) -> Result<Vec<(DeliveryId, Timestamp)>> {
+        self.query_all(
+            select!(
+                [id],
+                "SELECT id, queued_at FROM deliveries WHERE id = {id} AND finished_at IS NULL"
+            ),
+            withdrawal.places.values().map(|id| params![*id]),
+        )
+    }
+
+    /// As `enqueue`, where some of the deliveries take the places of withdrawn ones. They take their
+    /// `times` too, which decide a backlog's age and the day of a batch.
     pub(crate) fn enqueue_in_places(
         &mut self,
         additions: &[NewDelivery],
         places: &BTreeMap<usize, DeliveryId>,
+        times: &[(DeliveryId, Timestamp)],
     ) -> Result<Vec<DeliveryId>> {
         if places.is_empty() {
             return self.enqueue(additions);
@@ -74,6 +91,10 @@ impl Transaction<'_> {
         };
         let ids: Vec<_> = (0..additions.len()).map(place).collect::<Result<_>>()?;
         self.insert_deliveries(&ids, additions)?;
+        self.execute_each(
+            update!("deliveries", [queued_at], "queued_at = {queued_at}"),
+            times.iter().map(|&(id, time)| params![id, time]),
+        )?;
         Ok(ids)
     }
 

@@ -64,6 +64,7 @@ impl Transaction<'_> {
         requeue: &Requeue,
         withdrawal: &Withdrawal,
     ) -> Result<Vec<DeliveryId>> {
+        let times = self.times_of_places(withdrawal)?;
         self.withdraw(message, withdrawal)?;
         self.clear_deliveries(message, |id| requeue.replaced.contains(&id))?;
         self.give_up_blocked(&message.channel, &requeue.replaced)?;
@@ -82,7 +83,7 @@ impl Transaction<'_> {
                 awaited_until: None,
                 admitted_since: None,
             });
-        let ids = self.enqueue_in_places(&Vec::from_iter(additions), &withdrawal.places)?;
+        let ids = self.enqueue_in_places(&Vec::from_iter(additions), &withdrawal.places, &times)?;
         if let Some(skipped) = &requeue.skipped {
             self.replace_skipped(message.id, concerned, skipped)?;
         }

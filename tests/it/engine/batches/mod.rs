@@ -3,6 +3,7 @@
 mod formats;
 mod kills;
 mod operating;
+mod repairs;
 mod requests;
 mod settings;
 mod timing;
