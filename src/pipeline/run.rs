@@ -90,8 +90,8 @@ impl<'a> Run<'a> {
     }
 
     fn leaves_out(&self, destination: &Destination) -> bool {
-        let only_to = self.message.origin.only_to.clone();
-        only_to.is_some_and(|names| !self.with_forwarding(names).contains(&destination.name))
+        let only_to = self.message.origin.only_to.as_ref();
+        only_to.is_some_and(|names| !names.contains(&destination.name))
     }
 
     /// What a destination gets of the inputs that waited for its parents, or why that is nothing.

@@ -11,7 +11,7 @@ use super::obstacle::Obstacle;
 use super::plan::check_queue;
 use super::planner::{Planner, check_sendable};
 use super::retransform::is_stored_whole;
-use super::targets::Targets;
+use super::targets::{Targets, only_to, still_lacking};
 use crate::config::Channel;
 use crate::operations::operator::{Operator, Refusal, RefusalKind};
 use crate::pipeline::{self, charset::with_resolved_charset};
@@ -106,7 +106,7 @@ impl Original {
         planner.require_current(&channel)?;
         let message = planner.received(id)?;
         let only_to = match targets.resolve(&snapshot, &channel)? {
-            AffectedDestinations::All => message.origin.only_to.clone(),
+            AffectedDestinations::All => only_to(&message.origin, &snapshot),
             AffectedDestinations::Only(names) => Some(with_parents(names, &channel)?),
         };
         Ok(Self {
@@ -219,7 +219,14 @@ impl Original {
         let have_it = BTreeSet::from_iter(delivered.map(|it| &it.destination));
         let have_it = have_it.into_iter().filter(|it| destinations.contains(it));
         let note = |name| format!("{name} has taken the original, and gets the correction as well");
-        have_it.map(note).collect()
+        let lacking = still_lacking(&self.snapshot, &self.channel, destinations);
+        let lacking = lacking.into_iter().map(|name| {
+            format!(
+                "{name} has not taken the original, and is left out; to send it the correction \
+                 later, replay the copy with --to {name}"
+            )
+        });
+        have_it.map(note).chain(lacking).collect()
     }
 
     fn entry(&self, action: &str, outcome: &str) -> Entry {

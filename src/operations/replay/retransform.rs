@@ -9,7 +9,7 @@ use super::only_failed::{leave_out_delivered, postpone_partly_delivered};
 use super::plan::{Change, NewNames, Plan};
 use super::planner::Planner;
 use super::renames::sole_newcomer;
-use super::targets::is_still_due_to;
+use super::targets::{is_still_due_to, only_to};
 use crate::config::Channel;
 use crate::operations::scripts::Rerun;
 use crate::pipeline;
@@ -160,7 +160,7 @@ impl Planner {
         purpose: Purpose,
         recall: Recall,
     ) -> Result<Plan> {
-        let message = self.received(snapshot.id)?;
+        let message = self.received_for(&snapshot, &affected, purpose)?;
         let mut reinspected = reinspect(&snapshot, channel, &message)?;
         let refused = reinspected.take_if(|arrival| arrival.refusal.is_some());
         let Rerun { result, runs } = match refused.and_then(|arrival| arrival.refusal) {
@@ -228,6 +228,25 @@ impl Planner {
         };
         plan.notes.extend(notes);
         Ok(plan)
+    }
+
+    /// The message as it was received. A corrected copy also goes to any destination that is named,
+    /// since its original can no longer be sent there.
+    fn received_for(
+        &self,
+        snapshot: &MessageSnapshot,
+        affected: &AffectedDestinations,
+        purpose: Purpose,
+    ) -> Result<Message> {
+        let mut message = self.received(snapshot.id)?;
+        let mut names = only_to(&message.origin, snapshot);
+        if let (Some(names), AffectedDestinations::Only(named)) = (&mut names, affected)
+            && purpose != Purpose::Comparison
+        {
+            names.extend(named.iter().cloned());
+        }
+        message.origin.0.only_to = names;
+        Ok(message)
     }
 
     /// The renames that bear on a message's record: those that are `known`, or else that of the one

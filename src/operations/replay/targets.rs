@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::obstacle::Obstacle;
 use crate::config::Channel;
-use pathways_model::{DeliveryState, MessageState};
+use pathways_model::{DeliveryState, MessageState, Origin};
 use pathways_store::replay::{AffectedDestinations, MessageSnapshot};
 
 /// By default, every destination.
@@ -63,6 +63,28 @@ impl Targets {
         }
         Ok(AffectedDestinations::Only(names))
     }
+}
+
+/// The only destinations of a corrected copy, if it is not for all: those that it was made for, and
+/// those that a replay or a move has given it since.
+pub(super) fn only_to(origin: &Origin, message: &MessageSnapshot) -> Option<Vec<String>> {
+    let made_for = origin.only_to.as_ref()?;
+    let given = message.deliveries.iter().map(|it| &it.destination);
+    let names = BTreeSet::from_iter(made_for.iter().chain(given));
+    Some(names.into_iter().cloned().collect())
+}
+
+/// The destinations that will not get a message unless it is sent again, apart from the `chosen`.
+pub(super) fn still_lacking(
+    message: &MessageSnapshot,
+    channel: &Channel,
+    chosen: &[String],
+) -> Vec<String> {
+    let behind = BTreeSet::from_iter(chosen.iter().flat_map(|it| channel.descendants_of(it)));
+    let is_stuck = |name: &str| behind.contains(name) && is_blocked(message, name);
+    let mut names = channel.destination_names();
+    names.retain(|name| !chosen.contains(name) && (has_failed(message, name) || is_stuck(name)));
+    names
 }
 
 fn has_failed(message: &MessageSnapshot, destination: &str) -> bool {

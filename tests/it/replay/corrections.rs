@@ -120,6 +120,23 @@ fn copy_is_no_duplicate_of_its_original_and_can_leave_out_who_has_that() {
 }
 
 #[test]
+fn destination_that_was_left_out_gets_the_copy_when_it_is_named_and_keeps_it() {
+    let ward = with_fix(Ward::of_two("").failing(&["THROW"]), adt("M1"));
+    let sent = ward.run(&format!("{EDIT} --to lab")).succeeds();
+    sent.says("ehr has not taken the original");
+    ward.wait_for(&["failed", "delivered"]);
+    let changed = "replay --channel adt --changed --yes";
+    let to_ehr = ward.run(&format!("{changed} --to ehr")).succeeds();
+    to_ehr.says("No differences").says("message 2 was sent");
+
+    ward.run("destination pause adt/ehr").succeeds();
+    ward.run("replay 2 --to ehr").succeeds();
+    ward.run(changed).succeeds().says("No differences");
+    ward.run("destination resume adt/ehr").succeeds();
+    assert_eq!(ward.ehr.wait_for(1), [adt("M1")]);
+}
+
+#[test]
 fn editor_is_given_lines_and_its_changes_are_shown_before_they_are_sent() {
     let ward = Ward::start("").failing(&["THROW"]);
     let with_editor = |editor: &str| {
