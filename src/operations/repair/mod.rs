@@ -6,6 +6,7 @@
 
 mod order;
 mod outputs;
+mod pauses;
 mod places;
 mod plan;
 mod preview;
@@ -20,13 +21,14 @@ use anyhow::Result;
 
 use super::operator::{Operator, RefusalKind};
 use super::replay::{
-    InFlight, MessageResult, Obstacle, Outcome, PLANS_PER_TRANSACTION, Pause, Plan, Planner,
-    Totals, lock_state_of, plan_batch,
+    InFlight, MessageResult, Obstacle, Outcome, PLANS_PER_TRANSACTION, Plan, Planner, Totals,
+    lock_state_of, plan_batch,
 };
-use super::selection::{Progress, Selection};
+use super::selection::Progress;
 use pathways_model::{MessageId, QueueName};
 use pathways_store::Transaction;
 use pathways_store::audit::Entry;
+use pauses::{PAUSE, Pauses, command_to_resume};
 use places::Backs;
 pub use preview::{ChangedMessage, ChangedOutputs, OutOfOrder, Preview};
 pub use scope::Scope;
@@ -41,9 +43,6 @@ pub enum Finding<'a> {
 }
 
 pub type Watcher<'a> = &'a dyn Fn(Finding);
-
-/// A queue that is sending wrong outputs would stay ahead of the run, and send them all.
-const PAUSE: Pause = Pause("its waiting outputs are being repaired");
 
 type Plans = Vec<(MessageId, Result<Plan, Obstacle>)>;
 
@@ -63,16 +62,13 @@ pub struct ChangedReplay {
 /// The scope of a run, if it is one of these.
 pub fn scope_of_run(operator: &Operator, run: i64) -> Result<Option<Scope>> {
     operator.store.read(|transaction| {
-        let Some(job) = transaction.find_job::<Scope>(&run.to_string())? else {
+        let name = run.to_string();
+        if transaction.find_job::<Scope>(&name)?.is_none() {
             return Ok(None);
-        };
+        }
         let text = format!("run {run} has finished, so there is nothing to resume");
-        let selection = Selection::load(transaction, job.id)?;
-        let selection = selection.ok_or(RefusalKind::Conflict.because("run_finished", text))?;
-        Ok(Some(Scope {
-            selection,
-            ..job.work
-        }))
+        let finished = RefusalKind::Conflict.because("run_finished", text);
+        Ok(Some(Scope::of_run(transaction, &name)?.ok_or(finished)?))
     })
 }
 
@@ -86,7 +82,9 @@ impl ChangedReplay {
     ) -> Result<Self> {
         scope.check()?;
         let planner = Planner::new(operator).with_current_tables();
-        let (preview, worklist) = survey::survey(&planner, &scope, content, watcher)?;
+        let (mut preview, worklist) = survey::survey(&planner, &scope, content, watcher)?;
+        let pauses = operator.store.read(|t| Pauses::read(t, &scope))?;
+        preview.notes.extend(pauses.notes);
         Ok(Self {
             left: preview.total,
             planner,
@@ -166,21 +164,17 @@ impl ChangedReplay {
     fn pause_and_wait(&self, send: &InFlight) -> Result<()> {
         if let InFlight::Delivery(queue, _) = send {
             let channel = self.planner.channel(&queue.channel)?;
-            let command = format!("pathways replay --resume {}", self.id.unwrap_or_default());
+            let command = command_to_resume(self.id.unwrap_or_default());
             let store = &self.planner.operator.store;
             store.write(|t| PAUSE.begin(t, (&channel, queue), &command))?;
         }
         self.planner.wait_for_send(send)
     }
 
-    /// The queues of the scope's channel that this run has paused, or one that did not finish.
+    /// The queues that this run has paused, or one of the same scope that did not finish.
     pub fn paused_queues(&self) -> Result<Vec<QueueName>> {
-        let mut statuses = self.planner.operator.store.read(|t| t.queue_statuses())?;
-        let channel = self.scope.selection.channel.as_ref();
-        statuses.retain(|queue, status| {
-            PAUSE.holds(status) && channel.is_none_or(|it| *it == queue.channel)
-        });
-        Ok(statuses.into_keys().collect())
+        let store = &self.planner.operator.store;
+        Ok(store.read(|t| Pauses::read(t, &self.scope))?.own)
     }
 
     /// It stops before a message that must be planned again, or whose send is under way.

@@ -40,7 +40,13 @@ impl Pause {
         transaction.announce()
     }
 
-    pub fn holds(self, status: &QueueStatus) -> bool {
+    /// The command that finishes the work for which a queue is paused, if it is of this kind.
+    pub fn command_of(self, status: &QueueStatus) -> Option<&str> {
+        let reason = status.reason.as_deref().filter(|_| self.holds(status))?;
+        reason.split('`').nth(1)
+    }
+
+    fn holds(self, status: &QueueStatus) -> bool {
         let reason = status.reason.as_deref().unwrap_or_default();
         status.state == QueueState::Paused && reason.starts_with(self.0)
     }

@@ -173,6 +173,40 @@ fn a_queue_that_is_sending_wrong_outputs_is_paused_until_they_are_repaired() {
 }
 
 #[test]
+fn the_pause_of_a_killed_run_is_shown_and_no_other_repair_ends_it() {
+    let (answer, wait) = channel::<()>();
+    let wait = Mutex::new(wait);
+    let lab = MllpReceiver::scripted(move |_, _| {
+        let _ = wait.lock().unwrap().recv();
+        Reply::Code("AA")
+    });
+    let project = mismapped().settings("storage: { window: 1 }");
+    let feed = Feed::in_project(project, lab, "    transform: map.js");
+    feed.send(["M1", "M2"].map(|id| result(id, id, "GLU")));
+    feed.wait_for(&["queued"; 2]);
+    feed.lab.wait_for(1);
+    feed.project.write(TABLE, RIGHT);
+    let mut command = feed.project.command(&Vec::from_iter(REPLAY.split(' ')));
+    let mut run = command.stdout(Stdio::null()).spawn().unwrap();
+    let state = || feed.engine.destination("adt", "lab")["state"].clone();
+    eventually_eq(state, "paused");
+    run.kill().unwrap();
+    run.wait().unwrap();
+    drop(answer);
+    feed.wait_for(&["delivered", "queued"]);
+    feed.run("status").says("pathways replay --resume");
+
+    let other = feed.run("replay 1 --changed --yes").succeeds();
+    other.says("adt/lab stays paused for another repair");
+    feed.run("status").says("pathways replay --resume");
+    feed.run(REPLAY).succeeds();
+    assert_eq!(
+        results(&feed.lab, 3),
+        ["M1 WRONG", "M1 2345-7", "M2 2345-7"]
+    );
+}
+
+#[test]
 fn look_ups_are_not_asked_again_and_counters_do_not_count_again() {
     let index = HttpReceiver::scripted(|_, _| Response::status(200).body("known"));
     let body = format!(
