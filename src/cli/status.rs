@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::output::{Table, counts_cell, or_dash};
 use super::{Context, Exit};
 use crate::config;
+use crate::operations::environment::check_for_forgotten_flag;
 use crate::operations::status::{
     self, ChannelStatus, DestinationStatus, LastFailure, LookupStatus, Status,
 };
@@ -14,6 +15,7 @@ use pathways_model::{MessageState, QueueState};
 
 pub fn run(context: &Context) -> Result<Exit> {
     let project = config::load_project()?;
+    check_for_forgotten_flag(&project)?;
     let (status, outcome) = match status::of_project(&project) {
         Ok(status) => (status, Ok(Exit::Done)),
         Err(error) => match status::of_failed_engines(&project, format!("{error:#}")) {

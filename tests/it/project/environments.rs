@@ -83,6 +83,15 @@ fn backlog_of_one_environment_is_not_sent_to_the_receivers_of_another() {
 }
 
 #[test]
+fn null_removes_a_channels_destinations_as_it_does_any_key() {
+    let yaml = "channels: { adt: { destinations: null } }";
+    let project = project(free_port()).file("environments/test.yaml", yaml);
+    project
+        .run(&["check", "--env", "test"])
+        .never_says("-> lab");
+}
+
+#[test]
 fn check_names_the_file_and_line_of_a_fault_in_each_environment() {
     let project = project(free_port()).env("PATHWAYS_ENV", "broken");
     for (yaml, fault) in [
@@ -130,4 +139,31 @@ fn check_names_the_file_and_line_of_a_fault_in_each_environment() {
         [&environments["broken"]["ok"], &environments["test"]["ok"]],
         [false, true]
     );
+}
+
+#[test]
+fn database_that_runs_without_an_environment_is_guarded_too() {
+    let port = free_port();
+    let project = project(port);
+    let mut engine = project.start();
+    MllpClient::connect(port).send(adt("M1"));
+    let replay = project.run(&["replay", "1", "--env", "test"]);
+    replay.exits(3).says("leave out --env");
+    engine.stop();
+    let start = project.run(&["start", "--env", "test"]);
+    start.exits(3).says("still to be sent").says("--change-env");
+}
+
+#[test]
+fn command_without_the_flag_does_not_answer_from_an_empty_database() {
+    let project = Project::on_sqlite()
+        .channel("adt", &forwarding(free_port(), free_port()))
+        .file("environments/test.yaml", "")
+        .file("environments/live.yaml", "storage: { path: data/live.db }");
+    let _engine = project.start_with(&["--env", "live"]);
+    for command in ["messages", "status"] {
+        let run = project.run(&[command]).exits(3);
+        run.says("--env live").never_says("--env test");
+        project.run(&[command, "--env", "live"]).succeeds();
+    }
 }
