@@ -36,6 +36,8 @@ pub struct Channel {
     pub catalog: Option<Path>,
     /// The project's, overridden by its own.
     pub lookups: BTreeMap<String, Arc<Lookup>>,
+    /// Of those in `pathways.yaml`, as they are written.
+    pub shared_lookups_hash: Option<[u8; 32]>,
     pub tables: TableSettings,
     pub vars: Vars,
     pub destinations: Vec<Arc<Destination>>,
@@ -177,6 +179,7 @@ impl WrittenChannel {
             index: self.index,
             catalog: self.catalog.map(|catalog| catalog.key),
             lookups: lookups.map(|(name, it)| (name, Arc::new(it))).collect(),
+            shared_lookups_hash: project.lookups_hash,
             tables: project.tables,
             destinations: self.destinations.into_iter().map(with_vars).collect(),
             vars,

@@ -42,6 +42,9 @@ pub struct ProjectSettings {
     /// The environment that is laid over this file.
     #[serde(skip)]
     pub environment: Option<Environment>,
+    /// Of `lookups` as they are written, if there are any.
+    #[serde(skip)]
+    pub lookups_hash: Option<[u8; 32]>,
     /// This file, and what it brings in with `${file:…}`.
     #[serde(skip)]
     pub files: Vec<PathBuf>,

@@ -38,26 +38,27 @@ pub fn load_project() -> Result<ProjectSettings, Faults> {
     let looked_for = left_out.values().flat_map(|faults| faults.files.clone());
     project.files.extend(looked_for);
     if left_out.contains_key("lookups") {
-        project.lookups = lookups_despite_faults().unwrap_or_default();
+        let usable = lookups_despite_faults().unwrap_or_default();
+        (project.lookups, project.lookups_hash) = (usable.lookups, usable.lookups_hash);
     }
     project.alerts.faults = left_out.get("alerts").cloned();
     project.left_out = left_out;
     Ok(project)
 }
 
-/// The look-ups, if their keys can be read. A secret that one lacks then keeps neither the others
-/// from being asked, nor its own recorded answers from being replayed.
-fn lookups_despite_faults() -> Option<WrittenLookups> {
+/// Settings with the look-ups, if their keys can be read. A secret that one lacks then keeps neither
+/// the others from being asked, nor its own recorded answers from being replayed.
+fn lookups_despite_faults() -> Option<ProjectSettings> {
     let others = Vec::from_iter(OPTIONAL_SECTIONS.into_iter().filter(|it| *it != "lookups"));
     let (mut file, mut project) = read(&others).ok()?;
     check_lookups(&mut project.lookups, &mut file);
-    Some(project.lookups)
+    Some(project)
 }
 
 /// As much as it takes to check the channels of a project whose own file is broken.
 pub fn project_despite_faults() -> ProjectSettings {
     ProjectSettings {
-        lookups: lookups_despite_faults().unwrap_or_default(),
+        lookups: lookups_despite_faults().unwrap_or_default().lookups,
         environment: Environment::chosen().ok().flatten(),
         ..Default::default()
     }
@@ -67,13 +68,12 @@ fn read(left_out: &[&str]) -> Result<(SettingsFile, ProjectSettings), Faults> {
     let (path, environment) = (project_file()?, Environment::chosen()?);
     let overlay = environment.as_ref().map(|it| &it.project);
     let (file, project) = SettingsFile::load(path, overlay, left_out)?;
-    Ok((
-        file,
-        ProjectSettings {
-            environment,
-            ..project
-        },
-    ))
+    let project = ProjectSettings {
+        environment,
+        lookups_hash: file.hash_of("lookups"),
+        ..project
+    };
+    Ok((file, project))
 }
 
 fn check_lookups(lookups: &mut WrittenLookups, file: &mut SettingsFile) {

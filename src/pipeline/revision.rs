@@ -1,4 +1,5 @@
-//! What makes a revision: the channel's file as it is written, its `vars`, scripts and tables.
+//! What makes a revision: the channel's file as it is written, its `vars`, scripts and tables, and
+//! the project's look-ups.
 //!
 //! Of what `${…}` brings in, only `vars` count. An address or a password may differ from node to
 //! node, and changes no output.
@@ -19,7 +20,12 @@ pub fn digests(channel: &Channel, sources: &Sources, tables: &Tables) -> Revisio
     ];
     let scripts = sources.digests().iter();
     let scripts = scripts.map(|(file, digest)| (file.display().to_string(), *digest));
-    let parts = settings.into_iter().chain(scripts).chain(tables.digests());
+    // Only a script can ask a look-up.
+    let lookups = (channel.shared_lookups_hash).filter(|_| !sources.digests().is_empty());
+    let lookups = lookups.map(|digest| ("lookups".to_owned(), digest));
+    let parts = (settings.into_iter().chain(lookups))
+        .chain(scripts)
+        .chain(tables.digests());
     let parts = BTreeMap::from_iter(parts.map(|(name, digest)| (name, Private(digest))));
     let mut whole = Sha256::new();
     for (name, digest) in &parts {

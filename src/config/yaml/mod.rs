@@ -39,6 +39,8 @@ pub struct SettingsFile {
     unfilled: Vec<Finding>,
     faults: Vec<Finding>,
     root: Node,
+    /// The tree before `${…}` was filled in.
+    written: Node,
 }
 
 impl SettingsFile {
@@ -71,6 +73,7 @@ impl SettingsFile {
             unfilled: Vec::new(),
             faults: Vec::new(),
             text_hash: text_hash.finalize().into(),
+            written: root.clone(),
             root,
         };
         let missing = variables::fill(&mut file.root, &mut file.files);
@@ -95,6 +98,13 @@ impl SettingsFile {
     pub fn include(&mut self, other: &Self) {
         self.files.extend(other.files.iter().cloned());
         self.text_hash = Sha256::digest([self.text_hash, other.text_hash].concat()).into();
+    }
+
+    /// Of what is written under a key, so it tells nothing of what `${…}` brings in.
+    pub fn hash_of(&self, key: &str) -> Option<[u8; 32]> {
+        let mut hash = Sha256::new();
+        self.written.get(key)?.add_to(&mut hash);
+        Some(hash.finalize().into())
     }
 
     pub fn has(&self, keys: Keys<'_>) -> bool {

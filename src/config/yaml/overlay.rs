@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
+use sha2::Sha256;
 
 use super::tree::{Kind, Node};
 use super::{parser, variables};
@@ -63,7 +63,7 @@ impl Overlay {
 
     /// Of its keys and values alone, so that an edit elsewhere in its file does not change it.
     pub(super) fn add_to(&self, hash: &mut Sha256) {
-        add_to(&self.root, hash);
+        self.root.add_to(hash);
     }
 
     pub(super) fn lay_over(&self, base: &mut Node) {
@@ -71,8 +71,9 @@ impl Overlay {
             base.kind = Kind::Map;
         }
         for over in &self.root.children {
+            let has_destinations = over.key == DESTINATIONS && over.kind != Kind::Null;
             match base.children.iter_mut().find(|it| it.key == over.key) {
-                Some(list) if over.key == DESTINATIONS => merge_by_name(list, over),
+                Some(list) if has_destinations => merge_by_name(list, over),
                 _ => set(base, over),
             }
         }
@@ -82,15 +83,6 @@ impl Overlay {
 fn mark(node: &mut Node) {
     node.is_from_overlay = true;
     node.children.iter_mut().for_each(mark);
-}
-
-fn add_to(node: &Node, hash: &mut Sha256) {
-    let kind = format!("{:?} {}", node.kind, node.children.len());
-    for part in [&node.key, &node.text, &kind] {
-        hash.update(part.len().to_be_bytes());
-        hash.update(part);
-    }
-    node.children.iter().for_each(|child| add_to(child, hash));
 }
 
 /// Gives a map one key of the overlay. Only a written `null` removes it: a bare `tls:` must not

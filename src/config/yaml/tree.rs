@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use sha2::{Digest, Sha256};
+
 use crate::config::faults::Position;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,6 +42,16 @@ pub enum Kind {
 pub type KeyPath = Vec<String>;
 
 impl Node {
+    /// Its keys and values, without their places in the file.
+    pub fn add_to(&self, hash: &mut Sha256) {
+        let kind = format!("{:?} {}", self.kind, self.children.len());
+        for part in [&self.key, &self.text, &kind] {
+            hash.update(part.len().to_be_bytes());
+            hash.update(part);
+        }
+        self.children.iter().for_each(|child| child.add_to(hash));
+    }
+
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.key == key)
     }

@@ -49,6 +49,27 @@ fn a_change_to_a_script_a_table_or_a_var_makes_a_revision_and_a_restart_does_not
 }
 
 #[test]
+fn a_change_to_the_projects_look_ups_makes_a_revision_and_a_new_secret_does_not() {
+    let settings = |path: &str| {
+        let (url, key) = (format!("http://127.0.0.1:1/{path}"), "${file:key}");
+        format!(
+            "lookups:\n  index:\n    type: http\n    url: {url}\n    headers:\n      X-Key: {key}"
+        )
+    };
+    let project = (Project::new().settings(&settings("old")).file("key", "one"))
+        .file(TRANSFORM, script("return message;"));
+    let more = format!("transform: {TRANSFORM}");
+    let mut feed = Feed::in_project(project, MllpReceiver::accepting(), &more);
+    listed(&feed, 1);
+    feed.project.write("key", "two");
+    feed.restart();
+    feed.project.write_settings(&settings("new"));
+    feed.restart();
+    let changed = column(&listed(&feed, 2), "changed");
+    assert_eq!(changed, json!([["lookups"], []]));
+}
+
+#[test]
 fn the_same_files_have_another_hash_in_another_store() {
     let yaml = format!(
         "source: {{ type: mllp, listen: {} }}\ndestinations: [{{ name: a, type: discard }}]",
