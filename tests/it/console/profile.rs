@@ -22,6 +22,6 @@ fn operator_sees_the_names_of_a_version_and_writes_a_profile() {
         let text = browser.run("document.querySelector('textarea')?.value ?? ''");
         text.as_str()
             .unwrap()
-            .contains("PID-8: { required: true, values: [\"F\"] }")
+            .contains("PID-8: { required: true } # Administrative sex")
     });
 }

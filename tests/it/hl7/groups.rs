@@ -37,6 +37,38 @@ fn each_order_has_its_own_results_and_notes() {
 }
 
 #[test]
+fn stray_segment_neither_makes_a_group_nor_splits_one() {
+    let (order, patient) = ("ORDER_OBSERVATION", "PATIENT_RESULT");
+    for (kind, group, expected) in [
+        ("ORU^R01", order, "PID [OBR NTE OBX SPM NTE] [OBR OBX]"),
+        ("ORU^R01", order, "PID PV1 NTE NTE [OBR OBX FT1 OBX FT1]"),
+        (
+            "ORU^R01",
+            order,
+            "PID [ORC NTE OBR OBX] [ORC TQ1 NTE OBR OBX]",
+        ),
+        ("ORU^R01", order, "PID [ORC OBX] [ORC OBR OBX]"),
+        ("ORU^R01", patient, "[PID NTE OBR OBX SPM NTE OBR OBX]"),
+        ("ORU^R01", patient, "[PID PV1 OBR PV1 OBR] [PID OBR]"),
+        ("ORU^R01", patient, "[PID ORC OBR OBX OBR ORC OBX]"),
+        ("ORM^O01", "ORDER", "PID PV1 DG1 DG1 [ORC OBR DG1 OBX DG1]"),
+        ("ORM^O01", "ORDER", "PID [OBR] [OBR NTE]"),
+        ("VXU^V04", "ORDER", "PID [ORC RXA RXR RXR OBX] [RXA]"),
+    ] {
+        let body = format!(
+            "const show = (it) => {{
+              const inner = it.children?.map(show).join(' ') ?? it.name;
+              return it.name === '{group}' ? `[${{inner}}]` : inner;
+            }};
+            return show(message.structure())"
+        );
+        let lines = expected.replace(['[', ']'], "").replace(' ', "|1 ") + "|1";
+        let message = hl7(kind, "M1", &Vec::from_iter(lines.split(' ')));
+        assert_eq!(evaluated(&body, &message), format!("MSH {expected}"));
+    }
+}
+
+#[test]
 fn segments_of_a_group_are_those_of_the_message() {
     let message = hl7(
         "ORU^R01",

@@ -44,7 +44,8 @@ fn profile_counts_fields_and_codes_holds_no_patient_data_and_passes_its_own_traf
     }
     feed.run("profile adt --limit 9")
         .succeeds()
-        .never_says("SITE");
+        .never_says("SITE")
+        .never_says("values");
     assert_eq!(feed.audited("profile")[0]["details"]["messages"], 9);
 
     feed.rewrite("validate: profiles/adt.yaml");
@@ -52,4 +53,22 @@ fn profile_counts_fields_and_codes_holds_no_patient_data_and_passes_its_own_traf
     feed.send((0..12).map(message));
     let other = message(1).replace("SITE", "OTHER");
     assert_eq!(MllpClient::connect(feed.port).send(other).code, "AE");
+}
+
+#[test]
+fn profile_passes_a_message_with_hundreds_of_faults_and_a_type_without_its_trigger() {
+    let mut feed = Feed::start("");
+    let mut results = vec![PID, "OBR|1|||CBC"];
+    results.extend(["OBX|1|NM|HGB||1"; 120]);
+    results.push("OBX|1|NM|HGB||high||||||F");
+    let messages = [
+        hl7("ORU^R01", "M1", &results),
+        hl7("ORU", "M2", &[PID, PV1, "OBR|1|||CBC"]),
+    ];
+    feed.send(messages.clone());
+    feed.run("profile adt --to profiles/adt.yaml").succeeds();
+
+    feed.rewrite("validate: profiles/adt.yaml");
+    feed.project.write("traffic.hl7", messages.concat());
+    feed.run("try adt traffic.hl7").succeeds();
 }

@@ -112,6 +112,10 @@ fn each_kind_of_rule_in_the_standard_is_checked() {
             &[EVN, "PID|1||P1^^^^^^x||Sample", PV1],
             json!(["PID-3.7 type"]),
         ),
+        (
+            &[EVN, "PID|1||^^^NORTH^MR||Sample", PV1],
+            json!(["PID-3.1 required"]),
+        ),
         (&[EVN, &long, PV1], json!(["PID-18 length"])),
     ] {
         assert_eq!(
@@ -125,6 +129,19 @@ fn each_kind_of_rule_in_the_standard_is_checked() {
         violations("", &unknown),
         json!(["MSH-12 version", "MSH-9 event"])
     );
+}
+
+#[test]
+fn event_is_one_that_hl7_defines_or_leaves_to_sites() {
+    let segments = [PID, "OBR|1|||CBC", "NTE|1|LAB|A site's own source"];
+    for (kind, expected) in [
+        ("ORU^R40", json!([])),
+        ("ORU^Z01", json!([])),
+        ("ORU^R99^ORU_R01", json!(["MSH-9 event"])),
+    ] {
+        let found = violations("{ ignore: ['length'] }", &hl7(kind, "M1", &segments));
+        assert_eq!(found, expected, "{kind}");
+    }
 }
 
 #[test]
@@ -170,6 +187,10 @@ fn profile_is_a_file_that_is_checked_tried_and_reloaded() {
             "profiles/adt.yaml:2: unknown key \"requird\"",
         ),
         ("fields:\n  PID.8: {}", "\"PID.8\" is not a path"),
+        (
+            "byType:\n  ADT_A01: {}",
+            "\"ADT_A01\" is not a message type",
+        ),
         ("ignore: [lengths]", "did you mean \"length\""),
     ] {
         project.write("profiles/adt.yaml", profile);

@@ -34,7 +34,8 @@ fn elements_are_named_after_groups_fields_and_data_types() {
 fn message_comes_back_from_xml_as_it_was() {
     let message = hl7("ORU^R01", "M1", &RESULT);
     let other_delimiters = message.replace('|', "#").replace('^', "*");
-    for message in [message, other_delimiters] {
+    let waveform = format!("{message}OBX|2|NA|ECG||{}\r", ["1"; 500].join("^"));
+    for message in [message, other_delimiters, waveform] {
         assert_eq!(
             evaluated(
                 "return String(Hl7Message.fromXml(message.toXml()))",
@@ -60,7 +61,8 @@ fn xml_of_other_systems_is_read_and_what_is_not_hl7_is_refused() {
     );
     for (inner, why) in [
         ("<PID/>", "first segment is not MSH"),
-        ("<MSH><MSH.99999>x</MSH.99999></MSH>", "not named like"),
+        ("<MSH><MSH.x>x</MSH.x></MSH>", "not named like"),
+        ("<MSH><MSH.99999>x</MSH.99999></MSH>", "far above"),
         ("<MSH/><Note>lost</Note>", "text outside the fields"),
         ("<MSH><MSH.3><escape V='a|b'/></MSH.3></MSH>", "no usable V"),
     ] {

@@ -6,13 +6,16 @@ use super::Message;
 use crate::formats::hl7::Path;
 use crate::formats::hl7::groups::{Departure, Group, Line, sort_into_groups};
 use crate::formats::hl7::names::{is_header, leading_name};
-use crate::formats::hl7::standard::{Member, Standard};
+use crate::formats::hl7::standard::{Member, Standard, is_trigger};
 
 const VERSION: Path = Path::field(*b"MSH", 12);
 const TYPE: Path = Path::field(*b"MSH", 9);
 
 /// The name and the members of a message whose type HL7 does not define.
 const NO_STRUCTURE: (&str, &[Member]) = ("MESSAGE", &[]);
+
+/// No data type has a longer name, and OBX-2 is looked up for each repetition of OBX-5.
+const MAX_TYPE_LENGTH: usize = 20;
 
 /// How deep in a field a value lies.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +53,18 @@ impl Message {
     ) -> Option<(&'static str, &'static [Member])> {
         let [code, structure] = [1, 3].map(|number| self.get(&TYPE.component(number)));
         standard.structure([code.trim(), self.trigger().trim(), structure.trim()])
+    }
+
+    /// Whether HL7 defines its type and trigger, or leaves them to sites. A structure in MSH-9.3
+    /// does not make up for a trigger that HL7 lacks.
+    pub(in crate::formats::hl7) fn has_known_event(&self, standard: &'static Standard) -> bool {
+        let (code, trigger) = (self.get(&TYPE), self.trigger());
+        let (code, trigger) = (code.trim(), trigger.trim());
+        let is_listed = trigger.is_empty() || is_trigger(trigger);
+        code.starts_with('Z')
+            || trigger.starts_with('Z')
+            || standard.structure([code, trigger, ""]).is_some()
+            || is_listed && self.structure(standard).is_some()
     }
 
     pub(in crate::formats::hl7) fn sorted_into(
@@ -100,7 +115,12 @@ impl Message {
     ) -> Cow<'a, str> {
         match defined {
             "varies" if self.segments.text(place).starts_with("OBX") => {
-                self.value(self.fields_at(place).nth(1).unwrap_or_default())
+                let named = self.fields_at(place).nth(1);
+                self.value(
+                    named
+                        .filter(|it| it.len() <= MAX_TYPE_LENGTH)
+                        .unwrap_or_default(),
+                )
             }
             _ => Cow::Borrowed(defined),
         }

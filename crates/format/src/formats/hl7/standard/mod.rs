@@ -24,8 +24,8 @@ pub(super) static VERSIONS: [(&str, &str); 10] = versions![
 const USUAL: &str = "2.5.1";
 
 /// Tables that HL7 leaves open, or that are kept elsewhere, though fields of the type ID use them.
-const OPEN_TABLES: [u16; 18] = [
-    3, 53, 76, 78, 104, 191, 203, 207, 211, 291, 296, 301, 354, 356, 359, 396, 399, 834,
+const OPEN_TABLES: [u16; 19] = [
+    3, 53, 76, 78, 104, 105, 191, 203, 207, 211, 291, 296, 301, 354, 356, 359, 396, 399, 834,
 ];
 /// Sex and patient class. HL7 only suggests their codes, but nearly every site keeps to those.
 const CUSTOMARY_TABLES: [u16; 2] = [1, 4];
@@ -151,6 +151,12 @@ impl Field {
         let is_closed = self.data_type == "ID" && !OPEN_TABLES.contains(&table);
         (is_closed || CUSTOMARY_TABLES.contains(&table)).then(|| self.listed_codes())?
     }
+}
+
+/// Whether any version has this trigger event, which EVN-1 holds.
+pub(super) fn is_trigger(code: &str) -> bool {
+    let all = Standard::nearest(USUAL).fields("EVN")[0].listed_codes();
+    all.is_some_and(|all| all.iter().any(|it| it == code))
 }
 
 /// What HL7 calls the field at a path such as `OBX[2]-5`, in the usual version or else the newest.

@@ -84,13 +84,17 @@ struct Validator<'a> {
 /// A field or a part of one, with what the standard says of it.
 #[derive(Clone, Copy)]
 struct Place {
-    /// Of its segment in the message.
-    position: usize,
     occurrence: usize,
     key: FieldKey,
     /// 0 for the field as a whole.
     repetition: usize,
     defined: Option<&'static Field>,
+}
+
+impl Place {
+    fn data_type(self) -> &'static str {
+        self.defined.map_or("", |it| it.data_type)
+    }
 }
 
 impl<'a> Validator<'a> {
@@ -139,8 +143,7 @@ impl<'a> Validator<'a> {
             let text = "(Version ID) is not a version from 2.3 to 2.8.2".to_owned();
             self.note(Check::Version, "MSH", vec![1, 12], text);
         }
-        let is_defined =
-            || event.starts_with('Z') || self.message.structure(self.standard).is_some();
+        let is_defined = || self.message.has_known_event(self.standard);
         let text = match self.profile.allows(event) {
             Some(false) => "is not one of the profile's types",
             None if self.follows(Check::Event) && !event.is_empty() && !is_defined() => {
@@ -158,7 +161,6 @@ impl<'a> Validator<'a> {
 
     fn check_fields(&mut self, position: usize, name: Name, occurrence: usize) {
         let segment = Place {
-            position,
             occurrence,
             key: FieldKey(name, [0; 3]),
             repetition: 0,
@@ -169,7 +171,8 @@ impl<'a> Validator<'a> {
         for (place, raw) in self.parts(segment, defined, values) {
             let holds_delimiters = is_header(name) && place.key.1[0] <= 2;
             if !holds_delimiters && self.is_present(place, raw) {
-                self.check_repetitions(place, raw);
+                let data_type = self.message.data_type(position, place.data_type());
+                self.check_repetitions(place, raw, &data_type);
             }
         }
     }
@@ -230,7 +233,7 @@ impl<'a> Validator<'a> {
         is_present
     }
 
-    fn check_repetitions(&mut self, field: Place, raw: &'a str) {
+    fn check_repetitions(&mut self, field: Place, raw: &'a str, data_type: &str) {
         let by_standard = self
             .defined(field, Check::Repetition)
             .is_none_or(|it| it.repeats);
@@ -245,25 +248,22 @@ impl<'a> Validator<'a> {
             } else if repetition > 1 && !repeats {
                 return self.note_at(Check::Repetition, place, "may not repeat");
             }
-            self.check_value(place, raw, Level::Repetition);
+            self.check_value(place, raw, data_type, Level::Repetition);
         }
     }
 
-    fn check_value(&mut self, place: Place, raw: &'a str, level: Level) {
+    fn check_value(&mut self, place: Place, raw: &'a str, data_type: &str, level: Level) {
         if raw == NULL || self.is_full() {
             return;
         }
         let (message, rule) = (self.message, self.rule(place));
-        let data_type = match &rule.data_type {
-            Some(own) => own.0.as_str().into(),
-            None => message.data_type(place.position, place.defined.map_or("", |it| it.data_type)),
-        };
+        let data_type = (rule.data_type.as_ref()).map_or(data_type, |own| own.0.as_str());
         let value = message.value(raw);
         let value = Some(value.trim()).filter(|it| !it.is_empty() && *it != NULL);
         if let Some(value) = value {
             self.check_code(place, value);
         }
-        if let Some(expected) = value.and_then(|it| values::expected_instead(it, &data_type))
+        if let Some(expected) = value.and_then(|it| values::expected_instead(it, data_type))
             && (rule.data_type.is_some() || self.follows(Check::Type))
         {
             self.note_at(Check::Type, place, &format!("is not {expected}"));
@@ -274,11 +274,11 @@ impl<'a> Validator<'a> {
         let defined = if data_type == "TS" {
             &[]
         } else {
-            self.standard.components(&data_type)
+            self.standard.components(data_type)
         };
         for (part, raw) in self.parts(place, defined, message.split(raw, below)) {
             if self.is_present(part, raw) {
-                self.check_value(part, raw, below);
+                self.check_value(part, raw, part.data_type(), below);
             }
         }
     }

@@ -18,11 +18,11 @@ pub struct Profile {
     /// The standard's checks that are left out. The profile's own rules always hold.
     pub(super) ignore: Vec<Check>,
     /// The message types that are allowed, such as `ADT` or `ADT^A01`.
-    pub(super) types: Option<Vec<String>>,
+    pub(super) types: Option<Vec<TypeName>>,
     pub(super) segments: BTreeMap<SegmentName, Usage>,
     pub(super) fields: BTreeMap<FieldKey, Rule>,
     /// Rules for one message type, which go before the others.
-    pub(super) by_type: BTreeMap<String, Rules>,
+    pub(super) by_type: BTreeMap<TypeName, Rules>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -66,6 +66,11 @@ pub(super) struct DataType(pub String);
 #[serde(try_from = "String")]
 pub(super) struct SegmentName(pub Name);
 
+/// A message type with its trigger, or without it for all of its triggers.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct TypeName(String);
+
 /// A segment with a field, a component and a subcomponent, of which the last two may be 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
@@ -103,6 +108,26 @@ impl TryFrom<String> for SegmentName {
             "{text:?} is not the name of a segment, such as PV1"
         ))
     }
+}
+
+impl TryFrom<String> for TypeName {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match is_type_name(&text) {
+            true => Ok(Self(text)),
+            false => Err(format!(
+                "{text:?} is not a message type, such as ADT or ADT^A01"
+            )),
+        }
+    }
+}
+
+/// Rules under a name such as `ADT_A01` would hold for no message, and nobody would notice.
+pub(super) fn is_type_name(text: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit();
+    let mut parts = text.splitn(2, '^');
+    parts.all(|it| !it.is_empty() && it.chars().all(is_part))
 }
 
 impl TryFrom<String> for FieldKey {
@@ -151,8 +176,8 @@ impl Profile {
     }
 }
 
-fn names(kind: &str, event: &str) -> bool {
-    kind == event || event.split('^').next() == Some(kind)
+fn names(TypeName(kind): &TypeName, event: &str) -> bool {
+    kind == event || event.split('^').next() == Some(kind.as_str())
 }
 
 impl Rule {

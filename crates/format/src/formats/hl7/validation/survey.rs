@@ -1,12 +1,14 @@
 //! What a feed's messages have in them, counted, and written as a profile that they pass.
 //!
 //! A profile is meant to be committed and shared, so it holds no value that could be one patient's:
-//! a code is written only if HL7 lists it, or if it was seen for many different patients.
+//! a code is written only if HL7 lists it, or if it was seen for many different patients. Of a few
+//! patients' messages, even HL7's codes would tell their sex or religion, so none is written.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Profile, may_be_named};
+use super::profile::is_type_name;
+use super::{MAX_VIOLATIONS, Profile, may_be_named};
 use crate::Parsed;
 use crate::formats::hl7::message::Level;
 use crate::formats::hl7::standard::{Field, Standard, field_name};
@@ -25,12 +27,12 @@ const PATIENT: Path = Path::field(*b"PID", 3);
 
 #[derive(Default)]
 pub struct Survey {
-    messages: u64,
+    messages: Sightings,
     types: BTreeMap<String, MessageType>,
     has_unlisted_types: bool,
     segments: BTreeMap<String, SegmentUse>,
-    /// The standard's checks that some message fails.
-    broken: BTreeSet<Check>,
+    /// The standard, without the checks that some message fails.
+    passed: Profile,
 }
 
 #[derive(Default)]
@@ -84,16 +86,15 @@ fn is_code_like(value: &str) -> bool {
 
 impl Survey {
     pub fn messages(&self) -> u64 {
-        self.messages
+        self.messages.count
     }
 
     pub fn add(&mut self, message: &Message) {
-        self.messages += 1;
-        let violations = message.violations(&Profile::default());
-        self.broken.extend(violations.iter().map(|it| it.check));
+        self.ignore_checks_failed_by(message);
         let mut patient = DefaultHasher::new();
         message.get(&PATIENT).hash(&mut patient);
         let (patient, standard) = (patient.finish(), Standard::nearest(&message.version()));
+        self.messages.add(patient, false);
         let mut names = BTreeSet::new();
         for (place, (name, _)) in message
             .segments()
@@ -110,7 +111,7 @@ impl Survey {
                 }
             }
         }
-        let event = message.event().filter(|it| is_code_like(it));
+        let event = (message.event()).filter(|it| is_code_like(it) && is_type_name(it));
         let has_room =
             |event: &String| self.types.len() < MAX_CODES || self.types.contains_key(event);
         let Some(event) = event.filter(has_room) else {
@@ -125,21 +126,39 @@ impl Survey {
         }
     }
 
+    /// A full list of violations may hide others, so it checks again without those.
+    fn ignore_checks_failed_by(&mut self, message: &Message) {
+        loop {
+            let violations = message.violations(&self.passed);
+            let failed = BTreeSet::from_iter(violations.iter().map(|it| it.check));
+            self.passed.ignore.extend(failed);
+            if violations.len() < MAX_VIOLATIONS {
+                return self.passed.ignore.sort();
+            }
+        }
+    }
+
     /// The profile as YAML, with the counts in comments.
     pub fn profile(&self) -> String {
         let mut lines = vec![
             format!(
                 "# Made from {} messages, which all pass it. Review it before you use it:",
-                self.messages
+                self.messages.count
             ),
             "# a field that each of them had may still be optional, and a code may be missing."
                 .to_owned(),
         ];
+        let shows_codes = self.messages.may_be_written();
+        if !shows_codes {
+            lines.push(format!(
+                "# They are of fewer than {MIN_PATIENTS} patients, so no codes are written."
+            ));
+        }
         let has_unlisted =
             self.has_unlisted_types || !self.types.values().all(|it| it.seen.may_be_written());
         let types = || self.types.iter().filter(|(_, it)| it.seen.may_be_written());
-        if !self.broken.is_empty() {
-            let checks = Vec::from_iter(self.broken.iter().map(Check::to_string));
+        if !self.passed.ignore.is_empty() {
+            let checks = Vec::from_iter(self.passed.ignore.iter().map(Check::to_string));
             lines.push("\n# The checks of the standard that some of them fail.".to_owned());
             lines.push(format!("ignore: [{}]", checks.join(", ")));
         }
@@ -147,12 +166,12 @@ impl Survey {
             true => "\n# Some types are too rare to be written here, so any is allowed.".to_owned(),
             false => format!("\ntypes: {}", quoted(types().map(|(name, _)| name))),
         });
-        lines.push("\nbyType:".to_owned());
+        lines.extend(types().next().map(|_| "\nbyType:".to_owned()));
         types().for_each(|(name, own)| own.write(name, &mut lines));
         lines.push("\nfields:".to_owned());
         for (name, segment) in &self.segments {
             let line = |(number, field): (&usize, &FieldUse)| {
-                field.line(&format!("{name}-{number}"), segment.count)
+                field.line(&format!("{name}-{number}"), segment.count, shows_codes)
             };
             lines.extend(segment.fields.iter().map(line));
         }
@@ -173,8 +192,10 @@ impl MessageType {
     fn write(&self, name: &str, lines: &mut Vec<String>) {
         lines.push(format!("  \"{name}\": # {} messages", self.seen.count));
         lines.push("    segments:".to_owned());
+        // Rules for a type without a trigger also hold for the messages that have one.
+        let may_require = name.contains('^');
         for (segment, &count) in &self.segments {
-            let usage = if count == self.seen.count {
+            let usage = if may_require && count == self.seen.count {
                 "required"
             } else {
                 "optional"
@@ -217,9 +238,10 @@ impl FieldUse {
         }
     }
 
-    fn line(&self, path: &str, segments: u64) -> String {
+    fn line(&self, path: &str, segments: u64, shows_codes: bool) -> String {
         let mut rules = vec![format!("required: {}", self.count == segments)];
-        let written = Vec::from_iter(self.codes.iter().filter(|(_, it)| it.may_be_written()));
+        let written = (self.codes.iter()).filter(|(_, it)| shows_codes && it.may_be_written());
+        let written = Vec::from_iter(written);
         let is_whole = !self.has_other_values && written.len() == self.codes.len();
         if is_whole && !written.is_empty() {
             rules.push(format!("values: {}", quoted(self.codes.keys())));

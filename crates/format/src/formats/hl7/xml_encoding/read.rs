@@ -8,8 +8,9 @@ use crate::formats::xml::{Element, Node, Tree};
 use crate::refusal;
 use pathways_model::Fault;
 
-/// Far more than any segment or data type has.
-const MAX_NUMBER: usize = 250;
+/// So many empty parts may lie between two others, so that a short name cannot make a huge message.
+/// The numbers themselves have no limit, since a waveform has a component for each sample.
+const MAX_GAP: usize = 250;
 
 impl Message {
     pub fn from_xml(xml: &str) -> Result<Self, Fault> {
@@ -80,7 +81,7 @@ fn number_of(element: &Element) -> Result<usize, &'static str> {
         .local_name()
         .rsplit_once('.')
         .and_then(|(_, it)| it.parse().ok());
-    (number.filter(|it| (1..=MAX_NUMBER).contains(it)))
+    (number.filter(|it: &usize| *it > 0))
         .ok_or("a field or a component is not named like PID.5 or XPN.1")
 }
 
@@ -115,7 +116,9 @@ impl Writer {
                 true => (repetition.filter(|_| depth == 0), 1),
                 false => (separator, number - at),
             };
-            if count > 0 {
+            if count > MAX_GAP {
+                return Err("a field's or a component's number is far above the one before it");
+            } else if count > 0 {
                 let mark = mark.ok_or("a component repeats, or lies deeper than HL7 can write")?;
                 self.text.extend(std::iter::repeat_n(mark, count));
             }

@@ -3,6 +3,9 @@
 //! Every segment gets a place. One that the structure does not expect where it stands, such as a
 //! Z-segment, stays in the group of the segment before it.
 
+#[cfg(test)]
+mod tests;
+
 use serde::Serialize;
 
 use super::standard::Member;
@@ -10,6 +13,8 @@ use super::standard::Member;
 const ANY: &str = "*";
 /// Earlier results inside an order, which start with an ORC like the next order does.
 const PRIOR: &str = "PRIOR";
+/// So many segments are searched for one that a group requires, which keeps the cost linear.
+const LOOK_AHEAD: usize = 50;
 
 #[derive(Debug, Serialize)]
 pub struct Group {
@@ -42,6 +47,12 @@ pub struct Line<'a> {
     pub is_prior: bool,
 }
 
+impl Line<'_> {
+    fn is_local(&self) -> bool {
+        self.name.is_empty() || self.name.starts_with('Z')
+    }
+}
+
 /// A group that can still take segments.
 struct Open {
     group: Group,
@@ -57,8 +68,8 @@ struct Open {
 enum Fit {
     /// As one of those that it starts with.
     Start,
-    /// From anywhere within, since the group's start is missing.
-    Anywhere,
+    /// From within, since the group's start is missing. A mere note or diagnosis opens none.
+    Within,
 }
 
 impl Member {
@@ -68,6 +79,19 @@ impl Member {
 
     pub(super) fn holds(&self, segment: &str) -> bool {
         self.is(segment) || self.members.iter().any(|it| it.holds(segment))
+    }
+
+    /// Whether it, or a group in it, requires the segment or has it first.
+    fn depends_on(&self, segment: &str) -> bool {
+        let mut members = self.members.iter().enumerate();
+        members
+            .any(|(at, it)| it.is(segment) && (it.is_required || at == 0) || it.depends_on(segment))
+    }
+
+    /// Whether a second such segment can only mean another of this group, as a second OBR does.
+    fn has_one(&self, segment: &str) -> bool {
+        let mut single = self.members.iter().filter(|it| !it.repeats);
+        single.any(|it| it.members.first().unwrap_or(it).is(segment))
     }
 
     fn starts_with(&self, segment: &str) -> bool {
@@ -91,7 +115,7 @@ impl Member {
     fn takes(&self, segment: &str, fit: Fit) -> bool {
         match fit {
             Fit::Start => self.starts_with(segment),
-            Fit::Anywhere => self.name == ANY || self.holds(segment),
+            Fit::Within => self.name == ANY || self.depends_on(segment),
         }
     }
 }
@@ -104,11 +128,9 @@ pub fn sort_into_groups(
         open: vec![Open::new(name, members)],
         departures: Vec::new(),
     };
-    let is_local = |line: &&Line| line.name.is_empty() || line.name.starts_with('Z');
     for (place, line) in lines.iter().enumerate() {
-        if !is_local(&line) {
-            let next = lines[place + 1..].iter().find(|it| !is_local(it));
-            sorter.find_group(*line, next.map_or("", |it| it.name), place);
+        if !line.is_local() {
+            sorter.find_group(*line, &lines[place + 1..], place);
         }
         sorter
             .innermost()
@@ -137,6 +159,24 @@ impl Open {
             .iter()
             .any(|names| names.split('|').any(|it| it == segment))
     }
+
+    /// Whether going on to the member at `at` would pass over the first segment that the group
+    /// requires, though that is about to come. A TQ1 between ORC and OBR would split their order.
+    fn is_too_early_for(&self, at: usize, ahead: &[Line]) -> bool {
+        let required = (self.members.iter()).position(|it| it.first_required().is_some());
+        let Some(required) = required.filter(|&it| self.at < Some(it) && it < at) else {
+            return false;
+        };
+        (ahead.iter().take(LOOK_AHEAD))
+            .take_while(|it| !self.has_seen(it.name))
+            .any(|it| self.members[required].starts_with(it.name))
+    }
+
+    /// Whether the segment could start another of the inner groups that this one is a list of.
+    fn could_go_on_with(&self, segment: &str) -> bool {
+        let current = self.at.map(|at| &self.members[at]);
+        current.is_some_and(|it| it.is_required && it.repeats && it.starts_with(segment))
+    }
 }
 
 struct Sorter {
@@ -151,10 +191,10 @@ impl Sorter {
     }
 
     /// Leaves the group that the segment belongs to as the innermost.
-    fn find_group(&mut self, line: Line, next: &str, place: usize) {
-        let found = [Fit::Start, Fit::Anywhere].into_iter().find_map(|fit| {
+    fn find_group(&mut self, line: Line, ahead: &[Line], place: usize) {
+        let found = [Fit::Start, Fit::Within].into_iter().find_map(|fit| {
             let mut depths = (0..self.open.len()).rev();
-            depths.find_map(|depth| Some((depth, self.member_for(depth, line, next, fit)?)))
+            depths.find_map(|depth| Some((depth, self.member_for(depth, line, ahead, fit)?)))
         });
         let Some((depth, mut at)) = found else {
             return self.departures.push(Departure::Unexpected(place));
@@ -180,14 +220,15 @@ impl Sorter {
                     .position(|it| it.takes(line.name, fit))
             };
             at = first(Fit::Start)
-                .or_else(|| first(Fit::Anywhere))
+                .or_else(|| first(Fit::Within))
                 .unwrap_or(0);
         }
     }
 
     /// The member of an open group that takes the segment: the current one again, or a later one.
-    fn member_for(&self, depth: usize, line: Line, next: &str, fit: Fit) -> Option<usize> {
+    fn member_for(&self, depth: usize, line: Line, ahead: &[Line], fit: Fit) -> Option<usize> {
         let open = &self.open[depth];
+        let next = (ahead.iter().find(|it| !it.is_local())).map_or("", |it| it.name);
         (open.at.unwrap_or(0)..open.members.len()).find(|&at| {
             let (member, is_repeat) = (&open.members[at], open.at == Some(at));
             let is_new_order = matches!(line.name, "ORC" | "OBR") && !line.is_prior;
@@ -198,10 +239,12 @@ impl Sorter {
                 return false;
             }
             match self.open.get(depth + 1).filter(|_| is_repeat) {
-                Some(current) => {
-                    current.has_seen(line.name)
-                        || fit == Fit::Start && goes_on_as_start(member, line.name, next)
+                Some(current) if current.could_go_on_with(line.name) => false,
+                Some(current) if fit == Fit::Start => {
+                    current.has_seen(line.name) || goes_on_as_start(member, line.name, next)
                 }
+                Some(current) => current.has_seen(line.name) && member.has_one(line.name),
+                None if open.is_too_early_for(at, ahead) => false,
                 // The group is about to start properly, so this is a stray before it.
                 None => fit == Fit::Start || !member.starts_with(next),
             }
@@ -239,117 +282,4 @@ fn goes_on_as_start(group: &Member, segment: &str, next: &str) -> bool {
         false => goes_on_as_start(it, segment, next),
     };
     group.starts_with(next) || opened.is_some_and(goes_on)
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::super::standard::{Standard, VERSIONS};
-    use super::*;
-
-    fn sorted(version: &str, structure: &str, names: &[&str]) -> (Group, Vec<Departure>) {
-        let structure = Standard::nearest(version)
-            .structure(["", "", structure])
-            .unwrap();
-        let lines = names.iter().map(|&name| Line {
-            name: if name == "PR" { "ORC" } else { name },
-            is_prior: name == "PR",
-        });
-        sort_into_groups(structure, &Vec::from_iter(lines))
-    }
-
-    /// The segments, with a bracket around each group of this name.
-    fn shown(group: &Group, marked: &str, names: &[&str]) -> String {
-        let show = |child: &Child| match child {
-            Child::Segment(place) => names[*place].to_owned(),
-            Child::Group(it) if it.name == marked => format!("[{}]", shown(it, marked, names)),
-            Child::Group(it) => shown(it, marked, names),
-        };
-        Vec::from_iter(group.children.iter().map(show)).join(" ")
-    }
-
-    #[test]
-    fn segments_fall_into_their_groups_whatever_stands_between() {
-        for (structure, marked, expected, departures) in [
-            (
-                "ORU_R01",
-                "ORDER_OBSERVATION",
-                "MSH PID [OBR NTE OBX ZDS NTE] [ORC OBR OBX] [OBR]",
-                0,
-            ),
-            (
-                "ORU_R01",
-                "OBSERVATION",
-                "MSH OBR NTE [OBX NTE NTE] [OBX] SPM OBX",
-                0,
-            ),
-            (
-                "ORU_R01",
-                "PATIENT_RESULT",
-                "MSH [PID OBR OBX] [PID PV1 OBR]",
-                0,
-            ),
-            (
-                "ORU_R01",
-                "ORDER_OBSERVATION",
-                "MSH PID [OBR ORC OBX PV1 OBX] [OBR]",
-                2,
-            ),
-            (
-                "ORU_R01",
-                "ORDER_OBSERVATION",
-                "MSH PID PV1 NTE [OBR OBX]",
-                1,
-            ),
-            (
-                "ORU_R01",
-                "ORDER_OBSERVATION",
-                "MSH PID [OBX OBX] [OBR OBX]",
-                1,
-            ),
-            ("ORM_O01", "ORDER", "MSH PID [OBR] [OBR NTE]", 2),
-            (
-                "OML_O21",
-                "ORDER",
-                "MSH PID [ORC OBR OBX] [ORC OBR PR OBR OBX] [ORC OBR]",
-                0,
-            ),
-            (
-                "ADT_A01",
-                "INSURANCE",
-                "MSH EVN PID PV1 NK1 [IN1 IN2] [IN1]",
-                1,
-            ),
-        ] {
-            let plain = expected.replace(['[', ']'], "");
-            let names = Vec::from_iter(plain.split(' '));
-            let (group, found) = sorted("2.5.1", structure, &names);
-            assert_eq!(shown(&group, marked, &names), expected);
-            assert_eq!(found.len(), departures, "{expected}: {found:?}");
-        }
-    }
-
-    #[test]
-    fn what_is_missing_is_named_with_its_place() {
-        let (_, found) = sorted("2.5.1", "ADT_A01", &["MSH", "PID"]);
-        assert_eq!(
-            found,
-            [Departure::Missing("EVN", 1), Departure::Missing("PV1", 2)]
-        );
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn every_segment_keeps_its_order(
-            version in 0..VERSIONS.len(),
-            structure in proptest::sample::select(&["ORU_R01", "OML_O21", "ADT_A01", "RDE_O11", "MFN_M01"][..]),
-            names in proptest::collection::vec(proptest::sample::select(&["PID", "PV1", "ORC", "PR", "OBR", "OBX", "NTE", "SPM", "RXE", "MFE", "ZZZ", "MSH"][..]), 0..30),
-        ) {
-            let (group, _) = sorted(VERSIONS[version].0, structure, &names);
-            prop_assert_eq!(shown(&group, "", &names), names.join(" "));
-        }
-    }
 }
