@@ -1,5 +1,6 @@
 //! `toFhir`, against an independent validator and a real FHIR server.
 
+mod clinical;
 mod corpus;
 mod mappings;
 mod microsoft;

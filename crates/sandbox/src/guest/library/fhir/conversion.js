@@ -32,6 +32,8 @@ export class Conversion {
     this.current = {};
     /** @type {Record<string, string | undefined>} And its `fullUrl`. */
     this.urls = {};
+    /** @type {Set<string>} The `fullUrl` of each patient that a PID names. */
+    this.patients = new Set();
     /** @type {Order | undefined} */
     this.order = undefined;
     /** Whether the latest Encounter is from memory, and holds for only one order. */

@@ -21,6 +21,8 @@ import { dateTime } from "../types/time.js";
 
 const CLINICAL = `${TERMINOLOGY}allergyintolerance-clinical`;
 const VERIFICATION = `${TERMINOLOGY}allergyintolerance-verification`;
+/** Senders give such a code to every allergen that they have only as text. */
+const NO_CODE = /^(?:0+|9{3,})$/;
 /** By IAM-17. */
 const VERIFICATIONS = new Map(
   Object.entries({ C: "confirmed", I: "confirmed", E: "entered-in-error", U: "unconfirmed" }),
@@ -86,7 +88,9 @@ export function mapIAM(iam, conversion) {
 
 /** @param {Segment} segment */
 function allergenOf(segment) {
-  return segment.peek(3) ?? segment.peek(3, 2) ?? segment.peek(3, 4) ?? segment.peek(3, 9);
+  const code = segment.peek(3);
+  if (code && !NO_CODE.test(code)) return code;
+  return segment.peek(3, 2) ?? segment.peek(3, 4) ?? segment.peek(3, 9) ?? code;
 }
 
 /**

@@ -189,11 +189,12 @@ function finish(sch, appointment, conversion) {
       if (!appointment[name]) set(appointment, name, absentPrimitive());
     }
   }
-  const patient = conversion.reference("Patient");
-  appointment.participant ??= [];
-  if (patient || appointment.participant.length === 0) {
-    appointment.participant.unshift({ actor: patient ?? absent(), status: "accepted" });
-  }
+  const actors = [...conversion.patients].map((reference) => ({ reference }));
+  const patients = actors.length > 0 || appointment.participant ? actors : [absent()];
+  appointment.participant = [
+    ...patients.map((actor) => ({ actor, status: "accepted" })),
+    ...(appointment.participant ?? []),
+  ];
 }
 
 /**

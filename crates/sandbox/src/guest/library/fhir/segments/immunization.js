@@ -1,5 +1,6 @@
 // RXA, with its ORC: an Immunization.
 
+import { Memory } from "../memory.js";
 import { rules, set, when, within } from "../rules.js";
 import { V2 } from "../tables/coding-systems.js";
 import { COMPLETION_STATUSES, CONFIDENTIALITIES } from "../tables/orders.js";
@@ -71,7 +72,26 @@ export function startImmunization(order, conversion) {
 
   const filler = orc?.peek(3) === NO_ORDER ? undefined : orc?.peek(3);
   const dose = filler ? [orc?.peek(3, 2) ?? conversion.systems.sender, filler] : [rxa.peek(3)];
-  conversion.saveBy(immunization, [...dose, rxa.peek(5)], conversion.updates("Immunization", true));
+  const vaccine = filler && !order.isNumberShared ? vaccineOf(rxa, dose, conversion) : rxa.peek(5);
+  conversion.saveBy(immunization, [...dose, vaccine], conversion.updates("Immunization", true));
+}
+
+/**
+ * The vaccine by which a dose is found. Some senders give several vaccines one number, so it is
+ * part of the name; but an update may correct it, and must still find the dose.
+ * @param {Segment} rxa
+ * @param {unknown[]} number
+ * @param {Conversion} conversion
+ */
+function vaccineOf(rxa, number, conversion) {
+  const name = [conversion.urls.Patient, ...number].join("|");
+  const memory = new Memory(conversion, "Immunization", name);
+  /** @type {string[]} */
+  const known = memory.kept?.vaccines ?? [];
+  const isChange = rxa.peek(21) === "U" || rxa.peek(21) === "D";
+  const vaccine = isChange && known.length === 1 ? known[0] : (rxa.peek(5) ?? "");
+  memory.keep({ vaccines: [...new Set([...known, vaccine])] });
+  return vaccine;
 }
 
 /**

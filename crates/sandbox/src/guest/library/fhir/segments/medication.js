@@ -70,6 +70,7 @@ const RXE = {
   dosage: rules(DOSAGE, [
     ...dose(3),
     [1, "timing", timingInTq],
+    [1, "asNeededBoolean", asNeededInTq],
     [7, "additionalInstruction[]", concept],
     [19, "maxDosePerPeriod", daily],
     [23, "doseAndRate[0].rateQuantity", amountIn(24)],
@@ -95,6 +96,8 @@ const RXC = rules("Medication.ingredient", [
 ]);
 
 const TQ1 = rules(DOSAGE, [
+  [3, "asNeededBoolean", (value) => asNeeded(value.part(1))],
+  [9, "asNeededBoolean", asNeeded],
   [10, "additionalInstruction[]", within(text, (text) => ({ text }))],
   [11, "text", text],
 ]);
@@ -112,6 +115,18 @@ const RXD = rules("MedicationDispense", [
   [15, "dosageInstruction[0].additionalInstruction[]", concept],
   [33, "type", concept],
 ]);
+
+/** @param {Value | undefined} value a priority or a repeat pattern */
+function asNeeded(value) {
+  if (!value?.peek()?.startsWith("PRN")) return undefined;
+  value.get();
+  return true;
+}
+
+/** @param {Value} tq */
+function asNeededInTq(tq) {
+  return asNeeded(tq.part(6)) ?? asNeeded(tq.part(2));
+}
 
 /**
  * @param {number} least the field of the least amount, which the most and the units follow
@@ -191,6 +206,7 @@ export function describeMedicationRequest(order, request, conversion) {
     ? undefined
     : orc?.field(7, `${DOSAGE}.timing`);
   if (tq) dosage.timing ??= timingInTq(tq, conversion);
+  if (tq) dosage.asNeededBoolean ??= asNeededInTq(tq);
   conversion.finishers.push(() => finish(request, medication, conversion));
 }
 
@@ -202,6 +218,9 @@ export function describeMedicationRequest(order, request, conversion) {
 function finish(request, medication, { transaction }) {
   const isFilled = (/** @type {Element} */ it) =>
     Object.values(it).some((part) => part !== undefined);
+  // RXR follows the last TQ1, and holds for every step.
+  const [{ route, site, method }, ...steps] = request.dosageInstruction;
+  for (const step of steps) Object.assign(step, { route, site, method });
   request.dosageInstruction = listOf(...request.dosageInstruction.filter(isFilled));
   if (!medication.form && !medication.ingredient) {
     request.medicationCodeableConcept ??= medication.code ?? absent();
@@ -227,8 +246,25 @@ export function addDosageTiming(tq1, request, conversion) {
   order.isTimed = true;
   conversion.apply(tq1, TQ1, dosage);
   conversion.apply(tq1, TQ1_PRIORITY, request);
-  if (!dosage.doseAndRate) conversion.apply(tq1, TQ1_DOSE, dosage);
+  addDose(tq1, dosage, order, conversion);
   dosage.timing ??= timingOf(tq1, TIMING, `${DOSAGE}.timing`, conversion);
+}
+
+/**
+ * A step has the dose of its order, unless TQ1-2 has units and so is a dose of its own.
+ * @param {Segment} tq1
+ * @param {Element} step
+ * @param {Order} order
+ * @param {Conversion} conversion
+ */
+function addDose(tq1, step, order, conversion) {
+  const ordered = order.RXE ? order.RXE.peek(3) : order.RXO?.peek(2);
+  const [amount, units] = [tq1.peek(2), tq1.peek(2, 2)];
+  if (ordered && !units) step.doseAndRate = order.dosage?.doseAndRate;
+  if (!step.doseAndRate) conversion.apply(tq1, TQ1_DOSE, step);
+  else if (amount && Number(amount) !== (units ? Number(ordered) : 1)) {
+    tq1.field(2, `${DOSAGE}.doseAndRate`)?.refuse("it differs from the dose that is ordered");
+  }
 }
 
 /**

@@ -5,7 +5,7 @@ import { encapsulated, pointer } from "../types/attachments.js";
 import { concept } from "../types/codes.js";
 import { R5, absent } from "../types/extensions.js";
 import { lines, listOf, numberIn } from "../types/primitives.js";
-import { measured, range } from "../types/quantities.js";
+import { measured, range, withPower } from "../types/quantities.js";
 import { dateTime, period, timeOfDay } from "../types/time.js";
 import { NULL, isPopulated } from "../v2/value.js";
 
@@ -134,10 +134,19 @@ function sampledData(value, conversion) {
 function asWritten(value, type) {
   const parts = () => listOf(...value.parts.map((_, at) => value.get(at + 1)));
   const written =
-    type === "SN" ? parts()?.join("") : type === "VR" ? parts()?.join("-") : value.text();
+    type === "SN" ? parts()?.reduce(joined) : type === "VR" ? parts()?.join("-") : value.text();
   const units = written && (type === "NM" || type === "SN") ? unitsOf(value) : undefined;
-  const unit = units?.get(1) ?? units?.get(2);
+  const unit = units && (withPower(units) ?? units.get(1) ?? units.get(2));
   return unit ? `${written} ${unit}` : written;
+}
+
+/**
+ * Two numbers with nothing between them must not read as one.
+ * @param {string} text
+ * @param {string} part
+ */
+function joined(text, part) {
+  return /\d$/.test(text) && /^\.?\d/.test(part) ? `${text} ${part}` : text + part;
 }
 
 /**

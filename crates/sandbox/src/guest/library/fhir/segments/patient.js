@@ -13,7 +13,7 @@ import { humanNames, nameAsText } from "../types/names.js";
 import { facility, organization, practitioner } from "../types/parties.js";
 import { count, text, yesOrNo } from "../types/primitives.js";
 import { date, dateTime } from "../types/time.js";
-import { isPopulated } from "../v2/value.js";
+import { NULL, isPopulated } from "../v2/value.js";
 import { linksOf, restoreLinks } from "./patient-links.js";
 import { addProvenance, agent } from "./provenance.js";
 
@@ -187,6 +187,7 @@ export function mapPID(pid, conversion) {
 
   const memory = memoryIfUpdated(identifier, conversion);
   const reference = conversion.save(patient, identifier, memory !== undefined);
+  conversion.patients.add(reference.reference);
   pid.mayClear = memory !== undefined;
   const earlier = memory?.complete(conversion.groupOf(pid), DESCRIPTION) ?? [];
   if (preferred) conversion.apply(pid, OLDER_IDENTIFIERS, patient);
@@ -226,7 +227,8 @@ function memoryIfUpdated(identifier, conversion) {
  */
 export function describePatient(pid, patient, conversion) {
   // Word that the patient is alive outweighs an earlier message's time of death.
-  if (pid.inherited?.has(29) && !pid.inherited.has(30) && pid.peek(30) === "N") pid.fields[29] = "";
+  const isAlive = pid.fields[30] === NULL || pid.peek(30) === "N";
+  if (isAlive && pid.inherited?.has(29) && !pid.inherited.has(30)) pid.fields[29] = "";
   conversion.apply(pid, PID, patient);
   if (!patient.deceasedDateTime) conversion.apply(pid, DEATH, patient);
   else if (pid.peek(30) === "Y") pid.field(30, "Patient.deceasedDateTime")?.get();

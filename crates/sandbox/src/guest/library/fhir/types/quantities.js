@@ -9,6 +9,9 @@ import { number } from "./primitives.js";
 /** @import { Convert, Element } from "../rules.js" */
 /** @import { Value } from "../v2/value.js" */
 
+/** As in `10*3/uL^10^3/uL^UCUM`, where the system is then out of its place. */
+const POWER_IN_TEXT = /^[^^]+\^[^^]*(?:(?<!\d)10\^-?\d|[a-z]\^[23](?:$|[/)^]))/i;
+const POWER_IN_CODE = /^[^^]*(?:(?<!\d)10\^-?\d|[a-z]\^[23](?:$|[/)^]))/i;
 /** Months and years have no fixed length. */
 const SECONDS = new Map(Object.entries({ s: 1, min: 60, h: 3600, d: 86_400, wk: 604_800 }));
 
@@ -21,11 +24,23 @@ const SECONDS = new Map(Object.entries({ s: 1, min: 60, h: 3600, d: 86_400, wk: 
  */
 export function measured(amount, units, conversion) {
   if (!units) return { value: amount };
+  const power = withPower(units);
+  if (power) return { value: amount, unit: power };
   const code = units.peek(1);
   const name = code && units.get(3);
   if (!name) return { value: amount, unit: units.get(2) ?? units.get(1) };
   const system = conversion.systems.ofCode(name);
   return { value: amount, unit: units.get(2) ?? code, system, code: tidyCode(units.get(1)) };
+}
+
+/**
+ * Units such as `10^3/uL` and `kg/m^2` often come unescaped, and would read as "3/uL" and "2".
+ * @param {Value} units
+ */
+export function withPower(units) {
+  if (units.parts.length === 1) return undefined;
+  if (POWER_IN_CODE.test(units.raw)) return `${units.get(1)}^${units.get(2)}`;
+  return POWER_IN_TEXT.test(units.raw) ? units.get(1) : undefined;
 }
 
 /**

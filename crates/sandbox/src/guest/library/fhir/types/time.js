@@ -9,6 +9,9 @@ import { at } from "../errors.js";
 const DATE_LENGTH = "2025-01-02".length;
 /** The years and offsets that FHIR allows. */
 const IN_RANGE = /^(?!0000)[^T]*(?:$|T.*(?:Z|[+-](?:0\d:..|1[0-3]:..|14:00))$)/;
+/** A time without an offset, in the hours in which clocks are changed. */
+const AT_NIGHT = /^(?:19|20)\d{6}(?:0[0-3]|23)[\d.]*$/;
+const HOUR = 3_600_000;
 const TIME_OF_DAY = /^([01]\d|2[0-3]):?([0-5]\d)?:?([0-5]\d(?:\.\d+)?)?$/;
 
 /**
@@ -29,8 +32,26 @@ export function dateTime(value, conversion) {
     throw at(`${value.segment.name}-${value.field}`, error);
   }
   if (!IN_RANGE.test(iso)) return value.refuse("FHIR allows no such year or offset");
+  if (AT_NIGHT.test(text)) noteChangeOfClocks(value, text, iso, conversion);
   conversion.times.set(text, iso);
   return iso;
+}
+
+/**
+ * @param {Value} value
+ * @param {string} text
+ * @param {string} iso what it was taken to mean
+ * @param {Conversion} conversion
+ */
+function noteChangeOfClocks({ segment, field }, text, iso, { notes, options: { timeZone } }) {
+  const path = `${segment.name}-${field}`;
+  const hourOf = (/** @type {string} */ time) => time.slice(DATE_LENGTH + 1, DATE_LENGTH + 3);
+  const later = Hl7Time.from(new Date(Date.parse(iso) + HOUR), { timeZone }).toIso();
+  if (hourOf(iso) !== text.slice(8, 10)) {
+    notes.push(`${path} lies in an hour that the clocks skipped, and is moved to the next`);
+  } else if (hourOf(later) === hourOf(iso)) {
+    notes.push(`${path} lies in an hour that the clocks repeated, and is taken as the first`);
+  }
 }
 
 /**

@@ -6,7 +6,7 @@ import { EVENT_TIMES, REPEAT_PATTERNS } from "../tables/orders.js";
 import { conceptFrom, onlyFrom } from "./codes.js";
 import { listOf, positiveCount } from "./primitives.js";
 import { duration, inSeconds } from "./quantities.js";
-import { between, dateTime, endOf, timeOfDay } from "./time.js";
+import { between, dateTime, endOf, hasTime, plusSeconds, timeOfDay } from "./time.js";
 
 /** @import { Conversion } from "../conversion.js" */
 /** @import { Element } from "../rules.js" */
@@ -116,7 +116,27 @@ function hasBounds({ segment }) {
 export function timingOf(tq1, timingRules, element, conversion) {
   const pattern = tq1.field(3, element);
   const timing = (pattern && repetition(pattern, conversion)) ?? {};
-  return unlessEmpty(conversion.apply(tq1, timingRules, timing));
+  const bounds = conversion.apply(tq1, timingRules, timing).repeat?.boundsPeriod;
+  const length = isOpenEnded(bounds) ? tq1.field(6, element) : undefined;
+  if (length) bounds.end = endOfCourse(bounds.start, lengthOfTime(length), length);
+  return unlessEmpty(timing);
+}
+
+/** @param {Element | undefined} period */
+function isOpenEnded(period) {
+  return period !== undefined && period.start !== undefined && !period.end;
+}
+
+/**
+ * FHIR takes either a start or a length, and a course of five days must not become an endless one.
+ * @param {string} start
+ * @param {{ value: number, code: string } | undefined} length
+ * @param {Value | undefined} sent the length
+ */
+function endOfCourse(start, length, sent) {
+  const seconds = inSeconds(length);
+  if (seconds !== undefined && hasTime(start)) return plusSeconds(start, seconds);
+  return length && sent?.refuse("FHIR takes no length beside a start, and it gives no exact end");
 }
 
 /**
@@ -133,9 +153,12 @@ export function timingInTq(value, conversion) {
     addToRepeat(timing, { timeOfDay: times.map((it) => `${it.slice(0, 2)}:${it.slice(2)}:00`) });
   }
   const boundsPeriod = between(value.part(4), value.part(5), conversion);
-  const [, letter, length] = (!boundsPeriod && LENGTH.exec(value.peek(3) ?? "")) || [];
-  const code = letter && value.get(3) && UNIT_OF_LETTER[letter];
-  const boundsDuration = code ? { value: Number(length), system: UCUM, code } : undefined;
+  const sent = boundsPeriod?.end ? undefined : value.part(3);
+  const [, letter, count] = LENGTH.exec(sent?.peek() ?? "") ?? [];
+  const code = letter && sent?.get() && UNIT_OF_LETTER[letter];
+  const length = code ? { value: Number(count), system: UCUM, code } : undefined;
+  if (boundsPeriod?.start) boundsPeriod.end ??= endOfCourse(boundsPeriod.start, length, sent);
+  const boundsDuration = boundsPeriod ? undefined : length;
   addToRepeat(timing, { boundsPeriod, boundsDuration, count: positiveCount(value.part(12)) });
   return unlessEmpty(timing);
 }
