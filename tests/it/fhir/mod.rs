@@ -2,6 +2,7 @@
 
 mod clinical;
 mod corpus;
+mod later_messages;
 mod mappings;
 mod microsoft;
 mod orders;

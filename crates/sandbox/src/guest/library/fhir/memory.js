@@ -46,6 +46,23 @@ export class Memory {
     this.segments = [];
   }
 
+  /**
+   * A number that is used again must not bring one patient's details to another.
+   * @returns {string | undefined} the patient to remember
+   */
+  forgetAnotherPatients() {
+    const { current, urls, notes } = this.conversion;
+    const earlier = this.kept?.patient;
+    const isMerged = current.Patient?.link?.some(
+      (/** @type {import("./rules.js").Element} */ it) => it.other.reference === earlier,
+    );
+    if (earlier && urls.Patient && earlier !== urls.Patient && !isMerged) {
+      notes.push(`the ${this.type}'s number was another patient's, so nothing earlier is kept`);
+      this.kept = undefined;
+    }
+    return urls.Patient ?? earlier;
+  }
+
   /** The earlier segments, as they were kept. */
   earlier() {
     const { encoding } = this.conversion.segments[0];

@@ -73,6 +73,7 @@ export function mapTXA(txa, conversion) {
     return;
   }
 
+  const patient = memory.forgetAnotherPatients();
   memory.complete([txa], { fields: { TXA: [17, 19] }, lists: [] });
   Object.assign(conversion.open(document), {
     masterIdentifier: identifier,
@@ -88,7 +89,7 @@ export function mapTXA(txa, conversion) {
   conversion.save(document, identifier, conversion.updates("DocumentReference", true));
   const relation = RELATIONS.get(event) ?? memory.kept?.relation;
   if (relation) relate(txa, document, relation, conversion);
-  memory.keep({ hasContent, relation, visit });
+  memory.keep({ hasContent, relation, visit, patient });
   conversion.finishers.push(() => finish(document));
 }
 

@@ -35,6 +35,9 @@ import { keyOf, unknownClass } from "./known-visit.js";
 const WITHOUT_VISIT = ["A28", "A29", "A31"];
 /** After these, what was remembered of a discharge is wrong. */
 const REOPENING = ["A01", "A13"];
+/** These move a visit to another patient, with all that is known of it. */
+const MOVING = ["A44", "A45"];
+const OPENING = ["A01", "A04", "A05", "A14"];
 /** The prior, temporary and pending places, and the bed's status, hold only for one event. */
 const PASSING = [6, 11, 40, 42, 43];
 const DISCHARGE = [36, 37, 45];
@@ -182,6 +185,7 @@ export function mapPV1(pv1, conversion) {
   );
 
   const memory = isUpdate ? new Memory(conversion, "Encounter", reference) : undefined;
+  const patient = MOVING.includes(event) ? conversion.urls.Patient : memory?.forgetAnotherPatients();
   pv1.mayClear = isUpdate;
   const passing = REOPENING.includes(event) ? [...PASSING, ...DISCHARGE] : PASSING;
   const description = { fields: { PV1: passing, PV2: [1] }, lists: LISTS };
@@ -197,7 +201,7 @@ export function mapPV1(pv1, conversion) {
   addFinancialClass(pv1, conversion);
   for (const segment of earlier) conversion.map(segment);
   // A registration is followed by no event that says when the visit begins.
-  memory?.keep({ status: event === "A04" ? undefined : encounter.status, account });
+  memory?.keep({ status: event === "A04" ? undefined : encounter.status, account, patient });
 }
 
 /**
@@ -237,12 +241,28 @@ function save(pv1, encounter, isUpdate, conversion) {
   if (identifier?.system) return conversion.save(encounter, identifier, isUpdate);
 
   // An account may span several visits, so it does not stand in for the visit number by itself.
-  const facts = [pv1.peek(50), conversion.urls.Account, pv1.peek(44)];
+  const facts = [pv1.peek(50), conversion.urls.Account, admission(pv1, isUpdate, conversion)];
   if (facts.some(Boolean)) {
     return conversion.saveBy(encounter, facts[0] ? [facts[0]] : facts, isUpdate);
   }
   conversion.notes.push("PV1-19 has no visit number, so no later message can update the Encounter");
   return conversion.saveBy(encounter, [conversion.messageKey()], isUpdate);
+}
+
+/**
+ * When a visit without a number began. A discharge that leaves it out is of the account's latest.
+ * @param {Segment} pv1
+ * @param {boolean} isUpdate
+ * @param {Conversion} conversion
+ */
+function admission(pv1, isUpdate, conversion) {
+  const { Account, Patient } = conversion.urls;
+  if (!Account) return pv1.peek(44);
+  const memory = new Memory(conversion, "Account", `${Patient}|${Account}`);
+  const earlier = OPENING.includes(conversion.type.event) ? undefined : memory.kept?.admitted;
+  const admitted = pv1.peek(44) ?? earlier;
+  if (isUpdate) memory.keep({ admitted });
+  return admitted;
 }
 
 /**

@@ -1,7 +1,8 @@
 // How the server finds an order again, and what earlier messages said of it.
 //
 // HL7 gives each order a number of its own, but many senders give one to a whole requisition. A
-// shared number would find several resources, so those orders are known by number and item.
+// shared number would find several resources, so those orders are known by number and item. One
+// that had the number to itself when it came keeps it.
 
 import { Memory } from "../memory.js";
 import { listOf } from "../types/primitives.js";
@@ -26,17 +27,21 @@ export class KnownOrder {
     this.order = order;
     this.conversion = conversion;
     this.number = numbersOf(order, "", conversion).at(0);
-    const memory =
-      mayUpdate && this.number ? new Memory(conversion, "Order", this.number) : undefined;
-    const { Patient } = conversion.urls;
-    // A number that is used again must not bring one patient's details to another.
-    if (memory && Patient && memory.kept?.patient !== Patient) memory.kept = undefined;
-    this.memory = memory;
+    const memory = this.number && new Memory(conversion, "Order", this.number);
+    this.patient = memory?.forgetAnotherPatients();
+    this.memory = mayUpdate ? memory : undefined;
+    /** @type {string | undefined} The item of the order that is found by the number alone. */
+    this.owner = memory?.kept?.item;
     /** @type {{ type: string, name: string }[]} The orders that are known to share the number. */
     this.sharers = memory?.kept?.sharers ?? [];
     // In a result, a filler's number is often that of an accession.
     const hasPlacer = order.ORC?.peek(2) ?? order.OBR?.peek(2);
-    this.isShared = order.isNumberShared || this.sharers.length > 0 || !(mayUpdate || hasPlacer);
+    const mayBeShared = order.isNumberShared || this.sharers.length > 0 || !(mayUpdate || hasPlacer);
+    const item = itemOf(order);
+    const isAdded = Boolean(this.owner && item) && mayUpdate && order.ORC?.peek(1) === "NW";
+    this.isShared = (mayBeShared || isAdded) && !(item && item === this.owner);
+    /** What is remembered of this very order. */
+    this.facts = this.isShared ? undefined : this.memory?.kept;
   }
 
   /** Completes the order with what is remembered, and gives the segments that it lacked. */
@@ -74,7 +79,9 @@ export class KnownOrder {
   changeStatus({ resourceType, status }) {
     const { transaction } = this.conversion;
     if (status === "unknown" || !this.number) return false;
-    if (this.sharers.length === 0) transaction.patch(resourceType, this.number, { status });
+    if (this.sharers.length === 0 || this.owner) {
+      transaction.patch(resourceType, this.number, { status });
+    }
     for (const { type, name } of this.sharers) {
       const isMedicine = type === "MedicationRequest" && status === "revoked";
       transaction.patchNamed(type, name, { status: isMedicine ? "cancelled" : status });
@@ -94,11 +101,10 @@ export class KnownOrder {
     const type = request.resourceType;
     request[type === "ServiceRequest" ? "requisition" : "groupIdentifier"] = number;
     request.identifier = listOf(...(request.identifier ?? []).slice(1));
-    const item = order.OBR?.peek(4) ?? order.RXO?.peek(1) ?? order.RXE?.peek(2);
     const name = conversion.nameOf(type, [
       number?.system,
       number?.value ?? conversion.messageKey(),
-      item,
+      itemOf(order),
     ]);
     this.sharers = [...this.sharers.filter((it) => it.name !== name), { type, name }];
     return {
@@ -108,12 +114,15 @@ export class KnownOrder {
 
   /** @param {Element} facts about this one order */
   keep(facts) {
-    const patient = this.conversion.urls.Patient;
-    const { sharers } = this;
-    this.memory?.keep(
-      this.isShared ? { patient, visit: facts.visit, sharers } : { patient, ...facts },
-    );
+    const { memory, patient, sharers } = this;
+    if (this.isShared) memory?.keep({ ...memory.kept, patient, visit: facts.visit, sharers });
+    else memory?.keep({ patient, item: itemOf(this.order), sharers, ...facts });
   }
+}
+
+/** @param {Order} order */
+function itemOf({ OBR, RXO, RXE }) {
+  return OBR?.peek(4) ?? RXO?.peek(1) ?? RXE?.peek(2);
 }
 
 /** @param {Segment} segment */

@@ -5,7 +5,14 @@ import { Memory } from "../memory.js";
 import { rules } from "../rules.js";
 import { extendedId } from "../types/identifiers.js";
 import { humanNames } from "../types/names.js";
-import { accountId, chooseIdentifier, describePatient, patientId } from "./patient.js";
+import {
+  accountId,
+  chooseIdentifier,
+  describePatient,
+  patientId,
+  setOthersApart,
+  typeOf,
+} from "./patient.js";
 import { link, linksOf, restoreLinks } from "./patient-links.js";
 
 /** @import { Conversion } from "../conversion.js" */
@@ -49,13 +56,16 @@ function mergePatient(mrg, survivor, conversion) {
     throw at("MRG-1", new Error("the merge does not say which record is to be retired"));
   }
   const others = named.filter((identifier) => !isSame(identifier, surviving));
+  const alike = others.filter(({ system }) => system === surviving.system);
   const identifier =
-    others.find(({ system }) => system === surviving.system) ??
+    alike.find((it) => typeOf(it) === typeOf(surviving)) ??
+    alike.find((it) => !typeOf(it) || !typeOf(surviving)) ??
     chooseIdentifier(others, conversion);
   if (!identifier) {
     conversion.notes.push("MRG names no record but the one in PID, so none is retired");
     return mrg.discredit("Patient");
   }
+  setOthersApart(others, identifier, conversion);
   link(survivor, "replaces", identifier, conversion);
   retired.identifier = others.filter(
     (one) => !survivor.identifier.some((/** @type {Identifier} */ other) => isSame(one, other)),

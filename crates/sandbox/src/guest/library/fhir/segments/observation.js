@@ -3,7 +3,7 @@
 import { append, rules, when } from "../rules.js";
 import { TERMINOLOGY } from "../tables/coding-systems.js";
 import { ABNORMAL_TESTS, INTERPRETATIONS, OBSERVATION_STATUSES } from "../tables/results.js";
-import { codeFrom, concept, conceptFrom, fixedConcept, tidyCode } from "../types/codes.js";
+import { codeFrom, concept, conceptFrom, fixedConcept } from "../types/codes.js";
 import { address } from "../types/contacts.js";
 import { CORE, absent, extension } from "../types/extensions.js";
 import { entityId } from "../types/identifiers.js";
@@ -95,15 +95,12 @@ export function nameOfObservation(obx) {
 }
 
 /**
- * A reference to a result that an earlier message gave.
+ * @param {string | undefined} owner the `fullUrl` of its report or order
  * @param {string} name
- * @param {Conversion} conversion
+ * @param {number} ordinal among the owner's results of that name
  */
-export function mentionObservation(name, conversion) {
-  const code = { text: tidyCode(name.slice(0, name.lastIndexOf("|"))) || "unknown" };
-  const subject = conversion.reference("Patient");
-  const observation = { resourceType: "Observation", status: "unknown", code, subject };
-  return conversion.saveBy(observation, [conversion.urls.DiagnosticReport, name], false);
+export function factsOfResult(owner, name, ordinal = 1) {
+  return ordinal === 1 ? [owner, name] : [owner, name, `#${ordinal}`];
 }
 
 /**
@@ -111,14 +108,17 @@ export function mentionObservation(name, conversion) {
  * @param {Conversion} conversion
  */
 export function mapOBX(obx, conversion) {
-  const { current, urls } = conversion;
+  const { current, urls, order } = conversion;
   current.Observation = undefined;
   if (current.DocumentReference && addContent(obx, current.DocumentReference)) return;
   const name = nameOfObservation(obx);
   if (name === "|" && !obx.fields[5]) return;
   const owner =
     urls.DiagnosticReport ?? urls.Immunization ?? urls.ServiceRequest ?? urls.MedicationRequest;
-  const facts = owner ? [owner, name] : factsWithoutOrder(obx, name, conversion);
+  const facts = owner
+    ? factsOfResult(owner, name, order?.ordinals?.get(obx))
+    : factsWithoutOrder(obx, name, conversion);
+  if (order?.isPastResults) facts.push("specimen");
   if (obx.fields[11] === "U" && !obx.fields[5]) return makeFinal(obx, facts, conversion);
 
   const observation = conversion.open({ resourceType: "Observation" });

@@ -16,6 +16,7 @@
  * @property {Element} [dosage] of its medicine
  * @property {boolean} [isTimed] whether a TQ1 has gone into that
  * @property {boolean} [isPastResults] whether a specimen has followed its results
+ * @property {Map<Segment, number>} [ordinals] of each result among its report's of the same name
  * @property {boolean} [isNumberShared] whether another order of the message has its number
  */
 
@@ -38,7 +39,7 @@ export function ordersIn(conversion) {
     if (name !== "OBX" && ENDING.includes(name)) order = undefined;
     if (name !== "OBX" && PARTS.includes(name) && conversion.isBuiltIn(segment)) {
       const part = /** @type {Part} */ (name);
-      if (!order || !continues(order, part, conversion.type.code)) {
+      if (!order || !continues(order, segment, conversion)) {
         orders.set(segment, (order = { segments: [] }));
       }
       order[part] = segment;
@@ -51,14 +52,30 @@ export function ordersIn(conversion) {
 
 /**
  * @param {Order} order
- * @param {Part} part
- * @param {string} code of the message
+ * @param {Segment} segment one of its parts
+ * @param {Conversion} conversion
  */
-function continues(order, part, code) {
-  if (order[part]) return false;
-  if (part !== "ORC") return true;
-  // In OUL the ORC follows its OBR, but some senders keep to the order of ORU.
-  return code === "OUL" && order.segments.every(({ name }) => name !== "OBX");
+function continues(order, segment, { segments, type }) {
+  if (order[/** @type {Part} */ (segment.name)]) return false;
+  if (segment.name !== "ORC") return true;
+  // In OUL the ORC follows its OBR, but some senders keep to the order of ORU, and the reverse.
+  if (order.segments.some(({ name }) => name === "OBX")) return false;
+  if (type.code === "OUL") return true;
+  let at = segment.index + 1;
+  while (segments[at] && !["ORC", "OBR", "OBX"].includes(segments[at].name)) at++;
+  return mayBeOf(segment, order.OBR) && !mayBeOf(segment, segments[at]);
+}
+
+/**
+ * Whether the other is an OBR whose numbers do not contradict the ORC's.
+ * @param {Segment} orc
+ * @param {Segment | undefined} other
+ */
+function mayBeOf(orc, other) {
+  if (other?.name !== "OBR") return false;
+  const agrees = (/** @type {number} */ field) =>
+    !orc.peek(field) || !other.peek(field) || orc.peek(field) === other.peek(field);
+  return agrees(2) && agrees(3);
 }
 
 /** @param {Order} order */

@@ -88,7 +88,7 @@ function addRequest(order, conversion) {
   const mayUpdate = conversion.updates("ServiceRequest", changesOrder(orc, conversion));
   const known = new KnownOrder(order, mayUpdate, conversion);
   const earlier = known.recall();
-  const request = withStatus(order, known.memory?.kept?.status, conversion);
+  const request = withStatus(order, known.facts?.status, conversion);
   const type = request.resourceType;
 
   const isUpdate = mayUpdate && (known.isWhole() || orc?.peek(1) === "NW");
@@ -98,7 +98,7 @@ function addRequest(order, conversion) {
   request.subject = conversion.subject();
   request.encounter = conversion.reference("Encounter");
   request.requester = requesterOf(order, `${type}.requester`, conversion);
-  request.authoredOn = authoredOn(order, type, conversion) ?? known.memory?.kept?.authoredOn;
+  request.authoredOn = authoredOn(order, type, conversion) ?? known.facts?.authoredOn;
   const reference = known.save(conversion.open(request), isUpdate);
   if (type === "MedicationRequest") describeMedicationRequest(order, request, conversion);
   else describeServiceRequest(order, request, conversion);

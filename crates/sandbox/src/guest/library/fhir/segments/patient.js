@@ -142,7 +142,10 @@ function animal(value, conversion) {
  */
 export function chooseIdentifier(identifiers, { options, systems }) {
   const { patientSystem } = options;
-  if (patientSystem) return identifiers.find(({ system }) => system === patientSystem);
+  if (patientSystem) {
+    const named = identifiers.filter(({ system }) => system === patientSystem);
+    return named.find((it) => typeOf(it) === "MR") ?? named[0];
+  }
   const usable = identifiers.filter(
     (it) => it.system && it.value && !WEAK_TYPES.includes(typeOf(it)),
   );
@@ -163,8 +166,25 @@ export function chooseIdentifier(identifiers, { options, systems }) {
   return best;
 }
 
+/**
+ * One system often stands for all of an authority's numbers. A patient whose account is 200 would
+ * then be found, and replaced, by the patient whose record number is 200.
+ * @param {Identifier[]} identifiers
+ * @param {Identifier} chosen the one by which the patient is found
+ * @param {Conversion} conversion
+ */
+export function setOthersApart(identifiers, chosen, { options }) {
+  for (const other of identifiers) {
+    if (other.system !== chosen.system || other.value === chosen.value) continue;
+    const type = typeOf(other);
+    if (type && type === typeOf(chosen)) continue;
+    const [authority, kind] = [other.system, type ?? "other"].map(encodeURIComponent);
+    other.system = `${options.systemBase}${authority}/patient-${kind}`;
+  }
+}
+
 /** @param {Identifier} identifier */
-function typeOf({ type }) {
+export function typeOf({ type }) {
   return type?.coding?.[0].code;
 }
 
@@ -191,6 +211,7 @@ export function mapPID(pid, conversion) {
   pid.mayClear = memory !== undefined;
   const earlier = memory?.complete(conversion.groupOf(pid), DESCRIPTION) ?? [];
   if (preferred) conversion.apply(pid, OLDER_IDENTIFIERS, patient);
+  setOthersApart(patient.identifier, identifier, conversion);
   describePatient(pid, patient, conversion);
   addProvenance(pid, LAST_UPDATE, reference, conversion);
   addMother(pid, conversion);

@@ -1,7 +1,7 @@
 // OBR in a result: the DiagnosticReport.
 
 import { Memory } from "../memory.js";
-import { append, rules, unless, when, within } from "../rules.js";
+import { rules, unless, when, within } from "../rules.js";
 import { V3 } from "../tables/coding-systems.js";
 import { CONFIDENTIALITIES } from "../tables/orders.js";
 import { REPORT_STATUSES, SERVICE_SECTIONS } from "../tables/results.js";
@@ -10,12 +10,11 @@ import { CORE, absent } from "../types/extensions.js";
 import { practitionerAtWork } from "../types/parties.js";
 import { listOf } from "../types/primitives.js";
 import { dateTime, endOf, instant } from "../types/time.js";
+import { withEarlierResults } from "./known-results.js";
 import { recallVisit } from "./known-visit.js";
-import { mentionObservation, nameOfObservation } from "./observation.js";
 import { numbersOf } from "./order-numbers.js";
 
 /** @import { Conversion } from "../conversion.js" */
-/** @import { Element } from "../rules.js" */
 /** @import { Segment } from "../v2/segment.js" */
 /** @import { Order } from "./order-groups.js" */
 
@@ -94,24 +93,4 @@ function factsOf(numbers, obr, conversion) {
   // A standing order has one placer number for all its results.
   const occasion = obr.peek(7) ?? (numbers[0] ? undefined : conversion.messageKey());
   return [numbers[0]?.system, numbers[0]?.value, occasion, ...panel];
-}
-
-/**
- * A correction may carry only the result that has changed, but the report must list them all.
- * @param {Order} order
- * @param {Element} report
- * @param {Memory} memory
- * @returns {string[]} the names of all its results
- */
-function withEarlierResults({ segments }, report, memory) {
-  const sent = [];
-  for (const segment of segments) {
-    if (segment.name === "SPM" && sent.length > 0) break;
-    if (segment.name === "OBX") sent.push(nameOfObservation(segment));
-  }
-  const names = new Set(sent);
-  /** @type {string[]} */
-  const earlier = memory.kept?.results?.filter((/** @type {string} */ it) => !names.has(it)) ?? [];
-  for (const name of earlier) append(report, "result", mentionObservation(name, memory.conversion));
-  return [...earlier, ...sent];
 }
