@@ -57,7 +57,7 @@ fn profile_counts_fields_and_codes_holds_no_patient_data_and_passes_its_own_traf
 
 #[test]
 fn profile_passes_a_message_with_hundreds_of_faults_and_a_type_without_its_trigger() {
-    let mut feed = Feed::start("");
+    let feed = Feed::start("");
     let mut results = vec![PID, "OBR|1|||CBC"];
     results.extend(["OBX|1|NM|HGB||1"; 120]);
     results.push("OBX|1|NM|HGB||high||||||F");
