@@ -59,8 +59,10 @@ impl ChannelRunner {
 
     /// Call this on a large stack.
     pub fn run_message(&self, message: &Message, outside: &Arc<Outside>) -> anyhow::Result<Trial> {
-        let unreadable = || Document::read(&message.payload, &self.channel.reading).err();
-        if let Some(fault) = self.too_large(&message.payload).or_else(unreadable) {
+        let (payload, reading) = (&message.payload, &self.channel.reading);
+        let unreadable = || Document::read(payload, reading).err();
+        let invalid = || pathways_format::validate(payload, reading).err();
+        if let Some(fault) = self.too_large(payload).or_else(unreadable).or_else(invalid) {
             return Ok(refused(fault));
         }
         let message = MessageTrial {
