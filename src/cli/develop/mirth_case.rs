@@ -64,9 +64,10 @@ impl<'a> MirthCase<'a> {
     }
 
     fn run_at(&self, time: Timestamp, variant: u8) -> Result<Trial> {
+        // Mirth keeps a message as text, even if its source read bytes or rows.
         let format = match self.runner.channel.reading.format {
-            Format::Binary => Format::Text,
-            format => format,
+            Format::Hl7v2 => Format::Hl7v2,
+            _ => Format::Text,
         };
         let source = serde_json::to_string(&self.case.source)?;
         let mut seed = i128::from(self.case.id).to_be_bytes();

@@ -1,14 +1,18 @@
 //! `pathways import mirth`: writes a project from what Mirth Connect has exported.
 
+mod messages;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, anyhow};
+use anyhow::{Context as _, bail, ensure};
 use serde::Serialize;
 
 use super::output::{self, Table, counted};
 use super::{Context, Exit, init};
+use messages::CaseWriter;
 use pathways_format::Charset;
+use pathways_mirth::project::Project;
 use pathways_mirth::{ENVIRONMENT, Exports, Grade, Options, REPORT, Summary};
 
 /// A server's whole configuration is a small part of this.
@@ -23,8 +27,12 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct Args {
     /// Exports of channels, groups, code templates or a whole server, or folders of them
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "messages", value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    /// Turn Mirth's export of messages into cases for `pathways test`: files, archives or folders
+    #[arg(long, value_name = "EXPORT", num_args = 1..)]
+    messages: Vec<PathBuf>,
 
     /// The project to write, which may exist already [default: the current folder]
     #[arg(long, value_name = "DIR")]
@@ -50,53 +58,57 @@ fn time_zone(name: &str) -> Result<String, &'static str> {
 struct Report {
     directory: String,
     #[serde(flatten)]
-    summary: Summary,
+    summary: Option<Summary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    messages: Option<messages::Summary>,
     /// The files that could not be read, each with its reason.
     errors: Vec<String>,
 }
 
 pub fn run(Command::Mirth(args): Command, context: &Context) -> anyhow::Result<Exit> {
-    let (mut exports, mut errors) = (Exports::default(), Vec::new());
-    for argument in &args.files {
-        for (path, name) in files_in(&context.file(argument), argument)? {
-            errors.extend(read(&path, &name, &mut exports).err());
-        }
-    }
-    if exports.is_empty() {
-        let nothing = "the files hold no channel and no code template".to_owned();
-        return Err(anyhow!(if errors.is_empty() {
-            nothing
-        } else {
-            errors.join("\n")
-        }));
-    }
-    let folder = args
-        .to
-        .map_or_else(|| PathBuf::from("."), |to| context.file(&to));
+    let folder = (args.to.as_ref()).map_or_else(|| PathBuf::from("."), |to| context.file(to));
     let options = Options {
         time_zone: args.time_zone,
         charset: args.charset.map(|charset| charset.name().to_owned()),
     };
-    let summary =
-        pathways_mirth::import(&exports, &folder, &options).map_err(anyhow::Error::msg)?;
-    init::complete(&folder)?;
-
-    output::notes(&summary.remarks);
-    for error in &errors {
+    let channel_files = all_files_in(&args.files, ".xml", context)?;
+    let message_files = all_files_in(&args.messages, "", context)?;
+    let mut report = Report {
+        directory: std::path::absolute(&folder)?.display().to_string(),
+        summary: None,
+        messages: None,
+        errors: Vec::new(),
+    };
+    if !args.files.is_empty() {
+        report.import_channels(&channel_files, &folder, &options)?;
+    }
+    if !args.messages.is_empty() {
+        report.import_messages(&message_files, &folder, &options)?;
+    }
+    for error in &report.errors {
         output::note(format_args!("error: {error}"));
     }
-    let directory = std::path::absolute(&folder)?.display().to_string();
-    let report = Report {
-        directory,
-        summary,
-        errors,
-    };
     context.report(&report, report.text());
     Ok(Exit::done_if(report.errors.is_empty()))
 }
 
-/// A file, or the XML files in a folder and below it. Each comes with the name that the user knows.
-fn files_in(path: &Path, name: &Path) -> anyhow::Result<Vec<(PathBuf, String)>> {
+/// A file's path, and the name by which the user knows it.
+type NamedFile = (PathBuf, String);
+
+fn all_files_in(
+    arguments: &[PathBuf],
+    ending: &str,
+    context: &Context,
+) -> anyhow::Result<Vec<NamedFile>> {
+    let mut files = Vec::new();
+    for argument in arguments {
+        files.extend(files_in(&context.file(argument), argument, ending)?);
+    }
+    Ok(files)
+}
+
+/// A file, or those in a folder and below it whose names have this ending.
+fn files_in(path: &Path, name: &Path, ending: &str) -> anyhow::Result<Vec<NamedFile>> {
     if !path.exists() {
         return Err(Exit::NotFound.because(format!("there is no file {}", name.display())));
     }
@@ -109,8 +121,12 @@ fn files_in(path: &Path, name: &Path) -> anyhow::Result<Vec<(PathBuf, String)>> 
     let mut files = Vec::new();
     for entry in entries {
         let own = entry.file_name().to_string_lossy().to_lowercase();
-        if !own.starts_with('.') && (own.ends_with(".xml") || entry.file_type()?.is_dir()) {
-            files.extend(files_in(&entry.path(), &name.join(entry.file_name()))?);
+        if !own.starts_with('.') && (own.ends_with(ending) || entry.file_type()?.is_dir()) {
+            files.extend(files_in(
+                &entry.path(),
+                &name.join(entry.file_name()),
+                ending,
+            )?);
         }
     }
     Ok(files)
@@ -127,14 +143,65 @@ fn read(path: &Path, name: &str, exports: &mut Exports) -> Result<(), String> {
 }
 
 impl Report {
+    fn import_channels(
+        &mut self,
+        files: &[NamedFile],
+        folder: &Path,
+        options: &Options,
+    ) -> anyhow::Result<()> {
+        let mut exports = Exports::default();
+        for (path, name) in files {
+            self.errors.extend(read(path, name, &mut exports).err());
+        }
+        if exports.is_empty() && self.errors.is_empty() {
+            bail!("the files hold no channel and no code template");
+        }
+        ensure!(!exports.is_empty(), "{}", self.errors.join("\n"));
+        let summary =
+            pathways_mirth::import(&exports, folder, options).map_err(anyhow::Error::msg)?;
+        init::complete(folder)?;
+        output::notes(&summary.remarks);
+        self.summary = Some(summary);
+        Ok(())
+    }
+
+    fn import_messages(
+        &mut self,
+        files: &[NamedFile],
+        folder: &Path,
+        options: &Options,
+    ) -> anyhow::Result<()> {
+        let manifest = Project::open(folder).map_err(anyhow::Error::msg)?.manifest;
+        ensure!(
+            !manifest.channels.is_empty(),
+            "{} has no imported channel; import the channels first, or name their project with --to",
+            self.directory
+        );
+        let mut writer = CaseWriter::new(folder, &manifest, options.charset.as_deref());
+        for (path, name) in files {
+            self.errors.extend(writer.read(path, name).err());
+        }
+        if writer.summary.cases.is_empty() && self.errors.is_empty() {
+            self.errors.push("the export gave no test case".to_owned());
+        }
+        self.messages = Some(writer.summary);
+        Ok(())
+    }
+
     fn text(&self) -> String {
+        let channels = self.summary.iter().flat_map(|it| self.lines_about(it));
+        let messages = self.messages.iter().flat_map(messages::Summary::lines);
+        Vec::from_iter(channels.chain(messages)).join("\n")
+    }
+
+    fn lines_about(&self, summary: &Summary) -> Vec<String> {
         let Summary {
             channels,
             code_templates,
             variables,
             kept,
             ..
-        } = &self.summary;
+        } = summary;
         let table = Table::of(channels)
             .column("CHANNEL", |it| &it.name)
             .column("GRADE", |it| it.grade)
@@ -158,6 +225,6 @@ impl Report {
                 "Set the variables in {ENVIRONMENT} before you run `pathways check`."
             ));
         }
-        lines.join("\n")
+        lines
     }
 }

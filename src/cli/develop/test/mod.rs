@@ -24,7 +24,7 @@ use crate::config::{self, Channels};
 use pathways_mirth::messages;
 use pathways_sandbox::on_large_stack;
 
-const FIXTURES: &str = "fixtures";
+pub const FIXTURES: &str = "fixtures";
 /// 2025-01-02T03:04:05Z, when every fixture is received.
 const RECEIVED_AT: Timestamp = Timestamp::constant(1_735_787_045, 0);
 const MAX_DIFFERENCES_SHOWN: usize = 20;
