@@ -88,6 +88,18 @@ fn acknowledgements_and_response_transformers_give_the_same_bytes() {
     assert_as_in_mirth("mllp");
 }
 
+#[test]
+fn export_from_before_version_3_2_acknowledges_in_whole_seconds() {
+    let export = fs::read_to_string(fixture("mllp.xml")).unwrap();
+    let old = export.replace("<dateFormat>yyyyMMddHHmmss.SSS</dateFormat>", "");
+    let project = Project::empty().file("old.xml", old);
+
+    project.run(&["import", "mirth", "old.xml"]).succeeds();
+
+    let described = project.read("transforms/mllp/channel.js");
+    assert!(described.contains(r#"dateFormat: "yyyyMMddHHmmss""#), "{described}");
+}
+
 fn case(project: &Project, id: u32) -> Value {
     serde_json::from_str(&project.read(&format!("fixtures/mllp/mirth/{id}.json"))).unwrap()
 }

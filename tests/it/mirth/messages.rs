@@ -79,7 +79,8 @@ fn time_in_another_zone_is_a_difference() {
     let project = with_cases("dates");
     replace_in(
         &project,
-        "channels/dates.yaml", "America/New_York",
+        "channels/dates.yaml",
+        "America/New_York",
         "America/Chicago",
     );
 

@@ -200,6 +200,10 @@ impl Draft<'_> {
         for (key, default) in ACKNOWLEDGEMENT {
             let setting = properties.get(key);
             match setting.raw() {
+                // Before version 3.2 there was no such setting, and no fraction of a second.
+                _ if key == "dateFormat" && properties.exists() && !setting.exists() => {
+                    settings.set(key, Value::from("yyyyMMddHHmmss"));
+                }
                 text if !setting.exists() || text == default => {}
                 "true" if default == "false" => {
                     settings.set(key, Value::Bool(true));
