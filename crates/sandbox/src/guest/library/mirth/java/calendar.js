@@ -121,8 +121,8 @@ export class Calendar extends JavaObject {
   /** @param {unknown} field */
   get(field) {
     const clock = this.#clock();
+    if (asInt(field) === FIELDS.WEEK_OF_YEAR) return weekOf(clock).week;
     const derived = {
-      [FIELDS.WEEK_OF_YEAR]: weekOf(clock).week,
       [FIELDS.DAY_OF_YEAR]: clock.dayOfYear,
       [FIELDS.DAY_OF_WEEK]: clock.weekday + 1,
       [FIELDS.AM_PM]: Math.floor(clock.hour / 12),

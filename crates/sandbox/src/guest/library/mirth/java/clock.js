@@ -1,7 +1,8 @@
 // Between a time and what a calendar and a clock show. As in Java, the calendar is Julian before
 // 15 October 1582, and a field that is out of its range carries over into the next.
 
-import { DAY, HOUR, MINUTE } from "./zone.js";
+import { unsupported } from "../unsupported.js";
+import { DAY, FOUR_CENTURIES, HOUR, MINUTE } from "./zone.js";
 
 /**
  * @typedef {object} Clock
@@ -31,6 +32,7 @@ export const EPOCH = {
   millisecond: 0,
 };
 
+const UtcDate = Date;
 const FIRST_GREGORIAN_DAY = -141_427;
 
 /** @type {(number: number, divisor: number) => number} */
@@ -65,27 +67,43 @@ export function millisecondsOf({ year, month, day, hour, minute, second, millise
   );
 }
 
-/** @param {number} milliseconds since 1970 on the same clock */
-export function clockAt(milliseconds) {
-  const [days, rest] = [Math.floor(milliseconds / DAY), modulo(milliseconds, DAY)];
+/** @param {number} days since 1970, before the Gregorian calendar began */
+function julianDate(days) {
   let year = 1971 + Math.floor(days / 365.24);
   while (dayNumber(year, 0, 1) > days) year--;
   while (dayNumber(year + 1, 0, 1) <= days) year++;
-  const dayOfYear = days - dayNumber(year, 0, 1) + 1;
-  let month = Math.min(Math.floor(dayOfYear / 28), 11);
+  let month = 11;
   while (dayNumber(year, month, 1) > days) month--;
-  const firstDay =
-    days >= FIRST_GREGORIAN_DAY ? dayNumber(year, month, 28) - 27 : dayNumber(year, month, 1);
+  return { year, month, day: days - dayNumber(year, month, 1) + 1 };
+}
+
+/** @param {number} days since 1970 */
+function gregorianDate(days) {
+  // The calendar repeats after four centuries, which keeps the date within JavaScript's range.
+  const cycles = Math.floor(days / FOUR_CENTURIES);
+  const date = new UtcDate((days - cycles * FOUR_CENTURIES) * DAY);
+  return {
+    year: date.getUTCFullYear() + 400 * cycles,
+    month: date.getUTCMonth(),
+    day: date.getUTCDate(),
+  };
+}
+
+/** @param {number} milliseconds since 1970 on the same clock */
+export function clockAt(milliseconds) {
+  const days = Math.floor(milliseconds / DAY);
+  const rest = milliseconds - days * DAY;
+  const { year, month, day } = days < FIRST_GREGORIAN_DAY ? julianDate(days) : gregorianDate(days);
   return {
     year,
     month,
-    day: days - firstDay + 1,
+    day,
     hour: Math.floor(rest / HOUR),
     minute: Math.floor(rest / MINUTE) % 60,
     second: Math.floor(rest / 1000) % 60,
     millisecond: rest % 1000,
     weekday: modulo(days + 4, 7),
-    dayOfYear,
+    dayOfYear: days - dayNumber(year, 0, 1) + 1,
   };
 }
 
@@ -94,6 +112,7 @@ export function clockAt(milliseconds) {
  * @param {ReturnType<typeof clockAt>} clock
  */
 export function weekOf(clock) {
+  if (clock.year <= 1582) throw unsupported(new Error("weeks are counted only from the year 1583"));
   const saturday = clockAt(millisecondsOf(clock) + (6 - clock.weekday) * DAY);
   return { year: saturday.year, week: Math.ceil(saturday.dayOfYear / 7) };
 }

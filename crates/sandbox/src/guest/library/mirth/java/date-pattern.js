@@ -16,6 +16,19 @@ import { offsetText } from "./zone.js";
  * @returns {Part[]}
  */
 export function partsOf(pattern) {
+  return PREPARED.get(pattern) ?? parsed(pattern);
+}
+
+/** These are read once, when the library is loaded. Each acknowledgement uses one. */
+const PREPARED = new Map(
+  ["yyyyMMddHHmmss.SSS", "yyyyMMddHHmmss", "yyyyMMdd"].map((it) => [it, parsed(it)]),
+);
+
+/**
+ * @param {string} pattern
+ * @returns {Part[]}
+ */
+function parsed(pattern) {
   const found = pattern.match(/([A-Za-z])\1*|''|'(?:[^']|'')*'|[^]/g) ?? [];
   return found.map((part) => {
     const letter = /^[A-Za-z]/.test(part) ? part[0] : "";
@@ -34,6 +47,19 @@ export function isNumeric({ letter, count }) {
   return letter !== "" && ("ML".includes(letter) ? count < 3 : !"GEazZX".includes(letter));
 }
 
+/**
+ * The letters that stand for a field of the clock as it is.
+ * @type {Record<string, keyof ReturnType<typeof clockAt> | undefined>}
+ */
+const PLAIN_NUMBERS = {
+  D: "dayOfYear",
+  d: "day",
+  H: "hour",
+  m: "minute",
+  s: "second",
+  S: "millisecond",
+};
+
 /** @type {(letter: string, clock: ReturnType<typeof clockAt>) => number} */
 function numberFor(letter, clock) {
   switch (letter) {
@@ -48,28 +74,16 @@ function numberFor(letter, clock) {
       return weekOf(clock).week;
     case "W":
       return Math.ceil((clock.day + 6 - clock.weekday) / 7);
-    case "D":
-      return clock.dayOfYear;
-    case "d":
-      return clock.day;
     case "F":
       return Math.ceil(clock.day / 7);
     case "u":
       return clock.weekday || 7;
-    case "H":
-      return clock.hour;
     case "k":
       return clock.hour || 24;
     case "K":
       return clock.hour % 12;
-    case "h":
-      return clock.hour % 12 || 12;
-    case "m":
-      return clock.minute;
-    case "s":
-      return clock.second;
     default:
-      return clock.millisecond;
+      return clock.hour % 12 || 12;
   }
 }
 
@@ -82,8 +96,7 @@ function clockText(part, clock) {
     const name = letter === "E" ? WEEKDAYS[clock.weekday] : MONTHS[clock.month];
     return count < 4 ? name.slice(0, 3) : name;
   }
-  const number = numberFor(letter, clock);
-  const digits = (number < 0 ? "-" : "") + String(Math.abs(number)).padStart(count, "0");
+  const digits = String(numberFor(letter, clock)).padStart(count, "0");
   return count === 2 && "yY".includes(letter) ? digits.slice(-2) : digits;
 }
 
@@ -102,7 +115,9 @@ export function formatTime(parts, time, zone) {
   const clock = clockAt(time + zone.offsetAt(time));
   let text = "";
   for (const part of parts) {
-    if (!part.letter) text += part.text;
+    const plain = PLAIN_NUMBERS[part.letter];
+    if (plain) text += String(clock[plain]).padStart(part.count, "0");
+    else if (!part.letter) text += part.text;
     else text += "zZX".includes(part.letter) ? zoneText(part, time, zone) : clockText(part, clock);
   }
   return text;

@@ -70,23 +70,38 @@ function asEntries(value) {
   return Object.entries(value).map(([key, item]) => new Entry(key, item));
 }
 
+/** The property by which a map's traps find the map itself, which is the proxy. */
+const SELF = Symbol("self");
+
+/** @type {(target: any, key: string | symbol) => boolean} */
+function hasEntry(target, key) {
+  return typeof key === "string" && target[SELF].containsKey(key);
+}
+
+/**
+ * Shared, since each message makes a dozen maps.
+ * @type {ProxyHandler<any>}
+ */
+const AS_PROPERTIES = {
+  get(target, key, map) {
+    if (key in target) return Reflect.get(target, key, map);
+    return hasEntry(target, key) ? map.get(key) : undefined;
+  },
+  set: (_, key, value, map) => (map.put(key, value), true),
+  has: (target, key) => key in target || hasEntry(target, key),
+  ownKeys: (target) => asItems(target[SELF].keySet()).map(javaText),
+  getOwnPropertyDescriptor: (target, key) =>
+    hasEntry(target, key)
+      ? { value: target[SELF].get(key), enumerable: true, configurable: true, writable: true }
+      : undefined,
+};
+
 /** Lets a script read entries as properties. It comes first, so that the proxy gets the fields. */
 class Keyed extends JavaObject {
   constructor() {
     super();
-    /** @type {(key: string | symbol) => boolean} */
-    const isEntry = (key) => typeof key === "string" && !(key in this) && map.containsKey(key);
-    /** @type {any} */
-    const map = new Proxy(this, {
-      get: (target, key) => (isEntry(key) ? map.get(key) : Reflect.get(target, key, map)),
-      set: (_, key, value) => (map.put(key, value), true),
-      has: (target, key) => key in target || isEntry(key),
-      ownKeys: () => asItems(map.keySet()).map(javaText),
-      getOwnPropertyDescriptor: (_, key) =>
-        typeof key === "string" && map.containsKey(key)
-          ? { value: map.get(key), enumerable: true, configurable: true, writable: true }
-          : undefined,
-    });
+    const map = new Proxy(this, AS_PROPERTIES);
+    /** @type {any} */ (this)[SELF] = map;
     return map;
   }
 }
@@ -126,7 +141,8 @@ export class HashMap extends Keyed {
   }
 
   [ENTRIES]() {
-    return this[ORDER]([...this.#entries.values()]);
+    const entries = [...this.#entries.values()];
+    return entries.length < 2 ? entries : this[ORDER](entries);
   }
 
   [TEXT]() {
@@ -138,7 +154,7 @@ export class HashMap extends Keyed {
   }
 
   isEmpty() {
-    return this.size() === 0;
+    return this.#entries.size === 0;
   }
 
   /** @param {unknown} key */

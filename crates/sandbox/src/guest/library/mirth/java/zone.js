@@ -8,7 +8,8 @@ export const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 /** Before this, Java knows no changes of a zone's offset. */
 const YEAR_1900 = Date.UTC(1900, 0);
 const YEAR_2400 = Date.UTC(2400, 0);
-const FOUR_CENTURIES = 146_097 * DAY;
+/** In days. */
+export const FOUR_CENTURIES = 146_097;
 
 /** The abbreviations that Java shares with the time zone database. */
 const SHARED_NAMES =
@@ -92,7 +93,8 @@ export class Zone {
 
   /** @type {(question: string, time: number) => any} */
   #ask(question, time) {
-    const inRange = time < YEAR_2400 ? time : YEAR_2400 + ((time - YEAR_2400) % FOUR_CENTURIES);
+    const inRange =
+      time < YEAR_2400 ? time : YEAR_2400 + ((time - YEAR_2400) % (FOUR_CENTURIES * DAY));
     try {
       return host(question, this.id, inRange);
     } catch {

@@ -5,8 +5,10 @@ import { ByteArray, asBytes, encode } from "../java/arrays.js";
 import { javaText } from "../java/boxing.js";
 import { asText, javaString } from "../java/classes.js";
 import { ArrayList, HashMap } from "../java/collections.js";
-import { JavaDate, SimpleDateFormat, asTime } from "../java/dates.js";
+import { formatTime, partsOf } from "../java/date-pattern.js";
+import { SimpleDateFormat, asTime } from "../java/dates.js";
 import { decodeLeniently, digest, encodeInLines } from "../java/encodings.js";
+import { serverZone } from "../java/zone.js";
 
 /** @typedef {Record<string, (...values: any[]) => any>} Utility */
 
@@ -14,7 +16,8 @@ import { decodeLeniently, digest, encodeInLines } from "../java/encodings.js";
 export const DateUtil = {
   getDate: (pattern, text) => new SimpleDateFormat(pattern).parse(text),
   formatDate: (pattern, date) => new SimpleDateFormat(pattern).format(asTime(date)),
-  getCurrentDate: (pattern) => DateUtil.formatDate(pattern, new JavaDate()),
+  getCurrentDate: (pattern) =>
+    javaString(formatTime(partsOf(asText(pattern)), Date.now(), serverZone())),
   convertDate: (from, to, text) => DateUtil.formatDate(to, DateUtil.getDate(from, text)),
 };
 
