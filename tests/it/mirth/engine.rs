@@ -97,7 +97,10 @@ fn export_from_before_version_3_2_acknowledges_in_whole_seconds() {
     project.run(&["import", "mirth", "old.xml"]).succeeds();
 
     let described = project.read("transforms/mllp/channel.js");
-    assert!(described.contains(r#"dateFormat: "yyyyMMddHHmmss""#), "{described}");
+    assert!(
+        described.contains(r#"dateFormat: "yyyyMMddHHmmss""#),
+        "{described}"
+    );
 }
 
 fn case(project: &Project, id: u32) -> Value {

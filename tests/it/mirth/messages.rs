@@ -132,7 +132,7 @@ fn export_that_gives_no_case_says_why_and_quotes_nothing() {
         (&exported("json"), "not in this project"),
         (cut_off, "cut off"),
         ("MSH|^~\\&|Doe", "XML serialized message"),
-        ("PK\x03\x04Doe", "damaged archive"),
+        ("PK\x03\x04\0\0\0Doe", "damaged archive"),
     ] {
         project.write("export", content);
         import(&project, "export")
