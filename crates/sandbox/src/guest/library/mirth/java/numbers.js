@@ -49,10 +49,11 @@ function isText(value) {
   return typeof value === "string" || value === null || value instanceof String;
 }
 
-export class JavaNumber extends JavaObject {
+/** In arithmetic and in JSON it counts as the value that it holds. */
+class Boxed extends JavaObject {
   #value;
 
-  /** @param {number} value */
+  /** @param {any} value */
   constructor(value) {
     super();
     this.#value = value;
@@ -70,17 +71,19 @@ export class JavaNumber extends JavaObject {
   toJSON() {
     return this.#value;
   }
+}
 
+export class JavaNumber extends Boxed {
   doubleValue() {
-    return this.#value;
+    return this[BY_VALUE];
   }
 
   intValue() {
-    return Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, this.#value)) | 0;
+    return Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, this[BY_VALUE])) | 0;
   }
 
   longValue() {
-    return Math.trunc(this.#value) || 0;
+    return Math.trunc(this[BY_VALUE]) || 0;
   }
 
   /** @param {any} other */
@@ -91,7 +94,7 @@ export class JavaNumber extends JavaObject {
 
   /** @param {unknown} other */
   compareTo(other) {
-    return Math.sign(this.#value - Number(other));
+    return Math.sign(this[BY_VALUE] - Number(other));
   }
 }
 
@@ -215,16 +218,13 @@ export class Long extends JavaNumber {
 }
 
 /** Like every object, it counts as true in a condition, even if it holds false. */
-export class JavaBoolean extends JavaObject {
+export class JavaBoolean extends Boxed {
   static TRUE = new JavaBoolean(true);
   static FALSE = new JavaBoolean(false);
 
-  #value;
-
   /** @param {unknown} value */
   constructor(value) {
-    super();
-    this.#value = JavaBoolean.parseBoolean(value);
+    super(JavaBoolean.parseBoolean(value));
   }
 
   /** @param {unknown} value */
@@ -238,33 +238,20 @@ export class JavaBoolean extends JavaObject {
   }
 
   [TEXT]() {
-    return String(this.#value);
-  }
-
-  get [BY_VALUE]() {
-    return this.#value;
-  }
-
-  /** @param {string} hint */
-  [Symbol.toPrimitive](hint) {
-    return hint === "string" ? this[TEXT]() : this.#value;
-  }
-
-  toJSON() {
-    return this.#value;
+    return String(this[BY_VALUE]);
   }
 
   booleanValue() {
-    return this.#value;
+    return this[BY_VALUE];
   }
 
   /** @param {unknown} other */
   equals(other) {
-    return (other instanceof JavaBoolean ? other.#value : other) === this.#value;
+    return (other instanceof JavaBoolean ? other[BY_VALUE] : other) === this[BY_VALUE];
   }
 
   hashCode() {
-    return this.#value ? 1231 : 1237;
+    return this[BY_VALUE] ? 1231 : 1237;
   }
 }
 
