@@ -64,6 +64,8 @@ interface Context {
     readonly path?: string;
     readonly query?: Record<string, string>;
     readonly headers?: Record<string, string>;
+    /** If another channel passed this message on, the id of the message there. */
+    readonly forwardedFrom?: number;
     /** If an operator made this message as a corrected copy, the id of the original. */
     readonly correctionOf?: number;
     /** The only destinations that such a copy is for, if it is not for all. */

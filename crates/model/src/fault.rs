@@ -38,6 +38,15 @@ pub struct ErrorSummary {
     pub hint: Option<String>,
 }
 
+impl ErrorSummary {
+    /// The codes with which a source stores only the beginning of a message.
+    pub const CUT_SHORT: [&str; 3] = ["cut-off", "too-large", "unfinished-frame"];
+
+    pub fn is_cut_short(&self) -> bool {
+        self.stage == Stage::Source && Self::CUT_SHORT.contains(&self.code.as_str())
+    }
+}
+
 impl fmt::Display for ErrorSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.stage)?;

@@ -80,6 +80,9 @@ pub struct Origin {
     /// The message of which an operator made this corrected copy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub correction_of: Option<MessageId>,
+    /// The message of the channel before, whose output this is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forwarded_from: Option<MessageId>,
     /// The only destinations that this copy is for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only_to: Option<Vec<String>>,

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use crate::batch::{BATCH_ROWS, batch_length};
-use crate::messages::Locked;
+use crate::messages::{Locked, StoredReply};
 use crate::records::RecordedRun;
 use crate::sql::{each_id, params, row, select};
 use crate::vault::Sealed;
 use crate::{Store, Transaction};
-use pathways_model::{DeliveryId, Message, MessageId, Output, Payload, Private};
+use pathways_model::{DeliveryId, ErrorSummary, Message, MessageId, Output, Payload, Private};
 
 /// Everything about one message that could name a patient.
 pub struct Holdings {
@@ -18,13 +18,28 @@ pub struct Holdings {
     pub is_dropped: bool,
     /// Some of it cannot be opened.
     pub is_damaged: bool,
+    /// Its source stored only its beginning.
+    pub is_partial: bool,
     pub message: Option<Message>,
     /// Those of replaced deliveries too, and the inputs of transforms that have yet to run.
     pub outputs: Vec<Output>,
     pub replies: Vec<Payload>,
     pub runs: Vec<RecordedRun>,
-    /// The texts of its errors, and the headers of its replies.
+    /// The texts of its errors, the headers of its replies, and the replies to its batches, which may
+    /// speak of any message in those.
     pub notes: Vec<Private<String>>,
+}
+
+impl Holdings {
+    fn add_reply(&mut self, reply: StoredReply, is_batched: bool) {
+        let as_note = |body: Payload| Private(String::from_utf8_lossy(&body.content).into_owned());
+        match is_batched {
+            true => self.notes.extend(reply.body.map(as_note)),
+            false => self.replies.extend(reply.body),
+        }
+        self.notes
+            .extend(reply.headers.0.into_values().map(Private));
+    }
 }
 
 row! {
@@ -33,6 +48,7 @@ row! {
         channel: String,
         is_dropped: bool,
         has_error: bool,
+        error: Option<ErrorSummary>,
         bytes: usize,
     }
 }
@@ -43,6 +59,7 @@ row! {
         has_output: bool,
         has_reply: bool,
         has_error: bool,
+        is_batched: bool,
     }
 }
 
@@ -58,7 +75,7 @@ impl Transaction<'_> {
     /// The next batch of messages, oldest first. It leaves out those of which only a tombstone is left.
     pub fn holdings_after(&mut self, after: MessageId) -> Result<Vec<Holdings>> {
         let mut rows: Vec<MessageRow> = self.query(
-            "SELECT id, channel, content_dropped_at IS NOT NULL, error_detail IS NOT NULL, bytes
+            "SELECT id, channel, content_dropped_at IS NOT NULL, error_detail IS NOT NULL, error, bytes
              FROM messages WHERE id > $1 AND compacted = 0 ORDER BY id LIMIT $2",
             params![after, BATCH_ROWS],
         )?;
@@ -76,6 +93,7 @@ impl Transaction<'_> {
                 channel: row.channel,
                 is_dropped: row.is_dropped,
                 is_damaged: message.is_err() && !row.is_dropped || runs.is_err(),
+                is_partial: row.error.is_some_and(|error| error.is_cut_short()),
                 message: message.ok(),
                 outputs: Vec::new(),
                 replies: Vec::new(),
@@ -93,7 +111,7 @@ impl Transaction<'_> {
                 [message],
                 "SELECT id, (SELECT COUNT(*) FROM outputs WHERE outputs.id = deliveries.id),
                      (SELECT COUNT(*) FROM replies WHERE replies.id = deliveries.id),
-                     error_detail IS NOT NULL
+                     error_detail IS NOT NULL, batch_id IS NOT NULL
                  FROM deliveries WHERE message_id = {message} ORDER BY id"
             ),
             each_id(ids),
@@ -118,10 +136,7 @@ impl Transaction<'_> {
                     matches!(output, Some(Err(_))) || matches!(reply, Some(Err(_)));
                 holdings.outputs.extend(output.and_then(Result::ok));
                 if let Some(Ok(reply)) = reply {
-                    holdings.replies.extend(reply.body);
-                    holdings
-                        .notes
-                        .extend(reply.headers.0.into_values().map(Private));
+                    holdings.add_reply(reply, row.is_batched);
                 }
                 if row.has_error {
                     holdings.notes.extend(self.delivery_error_text(row.id)?);

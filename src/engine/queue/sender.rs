@@ -122,10 +122,11 @@ impl DeliverySender {
                 format!("it is over {limit}; raise `limits.messageSize` of the channel {next}");
             return Err(Ending::unsendable("too-large", hint));
         }
-        let incoming = Incoming::from(Payload {
+        let mut incoming = Incoming::from(Payload {
             format: settings.reading.format,
             ..outgoing.payload
         });
+        incoming.origin.0.forwarded_from = Some(outgoing.message_id);
         Ok(Ready::Hop(Box::new(NewMessage {
             meta: outgoing.meta,
             ..pipeline::inspect(settings, incoming)

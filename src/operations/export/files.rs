@@ -134,12 +134,19 @@ impl Export {
         let (through, store) = (self.checkpoint.through, self.operator.store.clone());
         ids.retain(|id| Some(*id) > through || self.deidentifier.is_some());
         for (id, stored) in ids.clone().into_iter().zip(store.contents(ids)?) {
-            let Some(StoredContent { channel, payload }) = stored? else {
+            let Some(StoredContent {
+                channel,
+                payload,
+                is_partial,
+            }) = stored?
+            else {
                 continue;
             };
-            let file = payload
-                .map_err(unopened)
-                .and_then(|it| self.prepare(&channel, &it));
+            let file = match payload {
+                Err(cause) => Err(unopened(cause)),
+                Ok(_) if is_partial => Err(partial()),
+                Ok(payload) => self.prepare(&channel, &payload),
+            };
             if Some(id) <= through {
                 continue;
             }
@@ -268,17 +275,22 @@ fn unopened(cause: Unopened) -> Fault {
     Fault::new(Stage::Source, code).with_hint(hint)
 }
 
+/// As a file it would pass for a whole message, and `send` would deliver it.
+fn partial() -> Fault {
+    let hint = "only the beginning is stored; see it with `pathways messages show ID --content`";
+    Fault::new(Stage::Source, "stored-in-part").with_hint(hint)
+}
+
 /// It tells neither the message's id nor its time, from which a shifted date could be worked out.
 fn file_name(number: u64, channel: &str, file: &Payload) -> String {
     let extension = properties(file.format).extension;
     format!("{number:0NUMBER_DIGITS$}-{channel}.{extension}")
 }
 
-/// The number in the name of an exported file.
+/// The number in the name of an exported file. Other files often begin with a date, which is as long
+/// but has no leading zero.
 pub(super) fn number_of(file_name: &str) -> Option<u64> {
     let (number, _) = file_name.split_once('-')?;
-    number
-        .parse()
-        .ok()
-        .filter(|_| number.len() == NUMBER_DIGITS)
+    let is_ours = number.len() == NUMBER_DIGITS && number.starts_with('0');
+    number.parse().ok().filter(|_| is_ours)
 }

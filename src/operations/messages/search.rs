@@ -102,6 +102,7 @@ fn add_labels(
         let Some(StoredContent {
             payload: Ok(payload),
             channel,
+            ..
         }) = content?
         else {
             continue;

@@ -8,22 +8,20 @@ use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::report::{AUDIT_NAME, PatientMessage};
+use super::history::{earlier_periods, entries};
+use super::report::PatientMessage;
 use super::search::Search;
 use super::state::PatientState;
 use crate::operations::operator::Operator;
 use pathways_store::Millis;
-use pathways_store::audit::{AuditEntry, AuditFilter};
-
-/// More than any audit log has of one of the actions that are read here.
-const MOST_ENTRIES: usize = 1_000_000;
+use pathways_store::audit::AuditEntry;
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BeyondReach {
     /// The backups that were written while the patient's data was stored.
     pub backups: Vec<OutsideCopy>,
-    /// The exports of that time that were not de-identified, and so may have it.
+    /// The exports of that time that were not wholly de-identified, and so may have it.
     pub exports: Vec<OutsideCopy>,
     /// Each `CHANNEL/DESTINATION` that was sent something.
     pub receivers: Vec<String>,
@@ -55,7 +53,7 @@ impl BeyondReach {
     ) -> Result<Self> {
         let stored = messages.iter().map(|it| it.received_at.0);
         let since = stored.chain(state.iter().map(|it| it.written_at.0)).min();
-        let mut periods = earlier_periods(operator, search)?;
+        let mut periods = earlier_periods(operator, &search.sought.value)?;
         periods.extend(since.map(|since| (since, Timestamp::MAX)));
         let within = |action: &str| {
             let mut entries = entries(operator, action, None)?;
@@ -80,32 +78,13 @@ impl BeyondReach {
     }
 }
 
-/// From when to when the data was stored that earlier erasures of this patient took.
-fn earlier_periods(operator: &Operator, search: &Search) -> Result<Vec<(Timestamp, Timestamp)>> {
-    let period = |entry: AuditEntry| {
-        let since = entry.details.get("since")?.as_str()?.parse().ok()?;
-        Some((since, entry.at.0))
-    };
-    let erasures = entries(operator, "patient-erase", Some(&search.sought.value))?;
-    Ok(erasures.into_iter().filter_map(period).collect())
-}
-
-fn entries(operator: &Operator, action: &str, about: Option<&str>) -> Result<Vec<AuditEntry>> {
-    let filter = AuditFilter {
-        action: Some(action.to_owned()),
-        ..AuditFilter::default()
-    };
-    operator.store.read(|reader| {
-        let fingerprint = about.map(|value| reader.search_fingerprint(AUDIT_NAME, value));
-        reader.audit_entries(&filter, fingerprint, MOST_ENTRIES)
-    })
-}
-
 /// Oldest first. `place` names the detail with the path, and `harmless` one that rules a copy out.
 fn copies(entries: Vec<AuditEntry>, place: &str, harmless: &str) -> Vec<OutsideCopy> {
     let copy = |entry: AuditEntry| {
         let file = entry.details.get(place)?.as_str()?.to_owned();
         let is_harmless = entry.details.get(harmless).is_some_and(|it| *it == true);
+        // What an export was told to keep may be an identifier.
+        let is_harmless = is_harmless && entry.details.get("keep").is_none();
         let exists = Path::new(&file).is_absolute() && Path::new(&file).exists();
         (!is_harmless).then_some(OutsideCopy {
             file,

@@ -10,6 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::beyond_reach::BeyondReach;
+use super::history::ERASE;
 use super::judge::Match;
 use super::report::{PatientMessage, PatientReport, discreet, entry_about};
 use super::search::Search;
@@ -22,7 +23,6 @@ use pathways_store::audit::Entry;
 use pathways_store::deliveries::Delivery;
 use pathways_store::state::{StateChange, StateName};
 
-const ACTION: &str = "patient-erase";
 const BATCH: usize = 50;
 
 #[derive(Clone, Copy)]
@@ -143,7 +143,8 @@ impl ErasurePlan {
         self.check(expected)?;
         let store = self.operator.store.clone();
         let since = self.erasure.beyond_reach.since;
-        audit_removal(&store, &self.summary("started")?.detail("since", since))?;
+        let started = self.summary("started")?.detail("since", since);
+        audit_removal(&store, &started.detail("spared", self.spared()))?;
         self.erase_state()?;
         let sought = &self.search.sought;
         self.erasure.runs_ended =
@@ -167,6 +168,15 @@ impl ErasurePlan {
         audit_removal(&store, &summary)?;
         self.erasure.erasure_pending = !wipe_with_retries(&store)?;
         Ok(self.erasure)
+    }
+
+    /// The messages that stay because other messages showed them to be somebody else's.
+    fn spared(&self) -> Option<Vec<MessageId>> {
+        let sought = &self.search.sought;
+        let has_others = !sought.strangers.is_empty() || !sought.contested.is_empty();
+        let related = self.erasure.found.related.iter();
+        let unsure = related.filter(|it| it.matched == Match::Unsure);
+        (has_others && !self.options.related).then(|| unsure.map(|it| it.id).collect())
     }
 
     fn is_link(&self, id: MessageId) -> bool {
@@ -199,7 +209,7 @@ impl ErasurePlan {
                 transaction.change_state(&deletion)?;
                 let erased = self
                     .operator
-                    .entry(ACTION, "erased")
+                    .entry(ERASE, "erased")
                     .detail("entry", entry.id);
                 transaction.audit(erased.channel_if_any(entry.channel.as_deref()))
             })?;
@@ -233,7 +243,7 @@ impl ErasurePlan {
             transaction.erase_message(&message)?;
             let entry = self
                 .operator
-                .entry(ACTION, "erased")
+                .entry(ERASE, "erased")
                 .message(id)
                 .channel(&message.channel);
             entries.push(entry.detail("undelivered", was_given_up.then_some(true)));
@@ -244,7 +254,7 @@ impl ErasurePlan {
 
     fn summary(&self, outcome: &str) -> Result<Entry> {
         let erasure = &self.erasure;
-        Ok(entry_about(&self.operator, &self.search, ACTION, outcome)?
+        Ok(entry_about(&self.operator, &self.search, ERASE, outcome)?
             .detail("messages", erasure.messages.len())
             .detail("undelivered", erasure.undelivered.len())
             .detail("stateEntries", erasure.state.len()))

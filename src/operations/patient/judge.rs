@@ -32,6 +32,8 @@ pub enum Match {
     Text,
     /// Its channel has indexed the value as its patient's.
     Index,
+    /// Another channel made it from a message about the patient alone.
+    Forwarded,
     /// A message about the patient is its corrected copy.
     Corrected,
     /// A field that identifies a patient has the value.
@@ -70,9 +72,11 @@ pub struct Judgement {
     /// The patients who have the value, from the received message and then its outputs and replies.
     pub patients: Vec<Patient>,
     /// How many of those are from the first of these that has any.
-    pub first: usize,
+    first: usize,
     /// How many others the received message is about.
     pub others: usize,
+    /// Whether it is known to be about nobody else.
+    pub is_alone: bool,
 }
 
 impl Judgement {
@@ -84,6 +88,7 @@ impl Judgement {
             patients: Vec::new(),
             first: 0,
             others: 0,
+            is_alone: false,
         }
     }
 }
@@ -101,7 +106,7 @@ pub fn judge(holdings: &Holdings, reading: Option<&Reading>, sought: &Sought) ->
         .into_iter();
 
     let mut judgement = Judgement::of(Match::Mention);
-    let mut in_text = Vec::new();
+    let (mut in_text, mut is_only_in_replies) = (Vec::new(), true);
     for (place, payload, reading) in payloads.chain(outputs).chain(replies) {
         let text = text_of(payload, reading);
         if !sought.may_be_in(&text) {
@@ -113,6 +118,7 @@ pub fn judge(holdings: &Holdings, reading: Option<&Reading>, sought: &Sought) ->
             in_text.extend(patients.is_none().then_some(place));
         }
         judgement.weigh(patients.unwrap_or_default(), place, sought);
+        is_only_in_replies &= place == Place::Reply || judgement.patients.is_empty();
     }
     for (place, text) in other_texts(holdings) {
         if sought.is_in(&text) {
@@ -137,18 +143,46 @@ pub fn judge(holdings: &Holdings, reading: Option<&Reading>, sought: &Sought) ->
         };
         judgement.matched = judgement.matched.max(by_text);
     }
-    let fits = Vec::from_iter(named.iter().map(|patient| fit_of(patient, sought)));
+    // A receiver may answer with other patients, as it does to a query.
+    if is_only_in_replies && !named.is_empty() && judgement.matched == Match::Identifier {
+        judgement.matched = Match::Unsure;
+    }
+    let fits = Vec::from_iter(named.iter().map(|patient| sought.fit_of(patient)));
     if fits.iter().max() == Some(&Fit::OtherAuthority) {
         judgement.matched = Match::OtherAuthority;
     }
     judgement.others = fits.iter().filter(|fit| **fit != Fit::Yes).count();
+    judgement.is_alone = !named.is_empty() && judgement.others == 0;
     Some(judgement)
 }
 
+/// Judges a message by the one that another channel made it from, which is about the patient. A
+/// transform or a grant may have changed or removed the identifier on the way.
+pub fn judge_forwarded(
+    holdings: &Holdings,
+    reading: Option<&Reading>,
+    earlier: &Judgement,
+) -> Option<Match> {
+    if earlier.is_alone {
+        return Some(Match::Forwarded);
+    }
+    let received = document(&holdings.message.as_ref()?.payload, reading);
+    let named = received.and_then(Document::into_patients);
+    named
+        .unwrap_or_default()
+        .is_empty()
+        .then_some(Match::Unsure)
+}
+
 impl Judgement {
+    /// The patients who have the value, as the first to name any of them does.
+    pub fn first_patients(&self) -> &[Patient] {
+        &self.patients[..self.first]
+    }
+
     fn weigh(&mut self, patients: Vec<Patient>, place: Place, sought: &Sought) {
         for patient in patients {
-            let matched = match fit_of(&patient, sought) {
+            let matched = match sought.fit_of(&patient) {
                 Fit::No => continue,
                 Fit::Unsure => Match::Unsure,
                 Fit::OtherAuthority => Match::OtherAuthority,
@@ -162,11 +196,6 @@ impl Judgement {
             self.first = self.patients.len();
         }
     }
-}
-
-fn fit_of(patient: &Patient, sought: &Sought) -> Fit {
-    let fits = patient.identifiers.iter().map(|id| sought.fit(id));
-    fits.max().unwrap_or(Fit::No)
 }
 
 fn document(payload: &Payload, reading: Option<&Reading>) -> Option<Document> {

@@ -2,7 +2,10 @@
 
 mod beyond_reach;
 mod erase;
+mod history;
+mod indexed;
 mod judge;
+mod links;
 mod report;
 mod search;
 mod sought;

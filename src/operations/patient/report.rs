@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::history::AUDIT_NAME;
 use super::judge::{Judgement, Match, Place};
 use super::search::{Search, Unsearched};
 use super::sought::{Fit, PatientQuery};
@@ -17,9 +18,6 @@ use pathways_store::audit::Entry;
 use pathways_store::batch::BATCH_ROWS;
 use pathways_store::deliveries::Delivery;
 use pathways_store::{Millis, Transaction};
-
-/// The name under which `audit --where` finds the entries about a patient.
-pub(super) const AUDIT_NAME: &str = "patient";
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]

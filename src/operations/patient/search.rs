@@ -6,12 +6,15 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::judge::{Judgement, Match, judge};
+use super::history::spared_earlier;
+use super::indexed::Indexed;
+use super::judge::{Judgement, Match, judge, judge_forwarded};
+use super::links::Links;
 use super::sought::{Fit, PatientQuery, Sought};
-use crate::config::{Channel, Channels};
+use crate::config::Channels;
 use crate::operations::operator::{Operator, RefusalKind};
-use pathways_format::{Issuer, Patient, PatientId, names_a_patient};
-use pathways_model::{MessageId, Private};
+use pathways_format::{Issuer, Patient, PatientId, Reading};
+use pathways_model::MessageId;
 use pathways_store::messages::MessageFilter;
 use pathways_store::patient::Holdings;
 
@@ -45,21 +48,41 @@ impl Search {
         progress: &dyn Fn(u64, u64),
     ) -> Result<Self> {
         let channels = operator.channels();
-        let mut sought = Sought::new(query)?;
+        let mut start = Sought::new(query)?;
+        start.spared = spared_earlier(operator, &start.value)?;
+        let mut sought = start.clone();
         loop {
             let mut search = Self::once(operator, &channels, sought, progress)?;
-            sought = search.with_links(query.exact);
-            if sought == search.sought {
-                search.add_indexed(operator, &channels)?;
-                search.add_corrections(operator)?;
-                return Ok(search);
-            }
+            let links = Links {
+                sought: &search.sought,
+                own: search.own().collect(),
+            };
+            sought = links.followed(query.exact);
             let text = "merges link this identifier to very many others, so one of them is likely \
                 a placeholder; ask for the exact identifier, which follows no merge";
             ensure!(
                 sought.merged.len() <= MOST_MERGED,
                 RefusalKind::Conflict.because("too_many_merges", text)
             );
+            if sought != search.sought {
+                continue;
+            }
+            let known = start.clone();
+            start.contested.extend(links.contested_resources());
+            start.strangers.extend(links.strangers());
+            if start != known {
+                // Some of the links may have come from those other people's messages.
+                sought = start.clone();
+                continue;
+            }
+            let text = "one number was merged into two others, so following merges would mix up \
+                two patients; ask for the exact identifier (--exact), which follows no merge";
+            ensure!(
+                !links.lead_to_two_patients(),
+                RefusalKind::Conflict.because("ambiguous_merges", text)
+            );
+            search.add_corrections(operator)?;
+            return Ok(search);
         }
     }
 
@@ -72,6 +95,7 @@ impl Search {
         let (store, all) = (&operator.store, MessageFilter::default());
         let total = store.read(|reader| reader.count_messages_at_most(&all))?;
         let newest = store.read(|reader| reader.find_messages(&all, 1))?.pop();
+        let indexed = store.read(|it| Indexed::read(it, channels, &sought, MOST_MESSAGES))?;
         let mut search = Self {
             sought,
             found: BTreeMap::new(),
@@ -85,10 +109,8 @@ impl Search {
             let Some(last) = batch.last() else { break };
             search.through = last.id;
             for holdings in &batch {
-                search.examine(
-                    holdings,
-                    channels.valid.get(&holdings.channel).map(|it| &**it),
-                );
+                let channel = channels.valid.get(&holdings.channel);
+                search.examine(holdings, channel.map(|it| &*it.reading), &indexed);
             }
             let text = format!(
                 "over {MOST_MESSAGES} messages have this value, so it is not one patient's"
@@ -103,91 +125,40 @@ impl Search {
         Ok(search)
     }
 
-    fn examine(&mut self, holdings: &Holdings, channel: Option<&Channel>) {
-        if let Some(judgement) = judge(holdings, channel.map(|it| &*it.reading), &self.sought) {
-            let mut origins = holdings.message.iter().map(|message| &message.origin);
-            let is_file = origins.any(|origin| origin.file_name.is_some());
+    fn examine(&mut self, holdings: &Holdings, reading: Option<&Reading>, indexed: &Indexed) {
+        let mut judged = judge(holdings, reading, &self.sought);
+        if indexed.found.contains(&holdings.id) {
+            let judgement = judged.get_or_insert(Judgement::of(Match::Mention));
+            if judgement.matched == Match::Mention {
+                let is_enough = self.sought.fit_of_bare_value() == Fit::Yes;
+                judgement.matched = if is_enough {
+                    Match::Index
+                } else {
+                    Match::Unsure
+                };
+            }
+        }
+        let origin = holdings.message.as_ref().map(|message| &message.origin);
+        let earlier = origin.and_then(|origin| self.found.get(&origin.forwarded_from?));
+        let earlier = earlier.filter(|it| it.matched.is_about_patient());
+        if let Some(matched) = earlier.and_then(|it| judge_forwarded(holdings, reading, it)) {
+            let judgement = judged.get_or_insert(Judgement::of(matched));
+            judgement.matched = judgement.matched.max(matched);
+            if matched == Match::Forwarded {
+                (judgement.is_alone, judgement.others) = (true, 0);
+            }
+        }
+        if let Some(mut judgement) = judged {
+            if judgement.matched.is_about_patient() && self.sought.spares(holdings.id) {
+                judgement.matched = Match::Unsure;
+            }
+            let is_file = origin.is_some_and(|origin| origin.file_name.is_some());
             self.has_files |= is_file && judgement.matched.is_about_patient();
             self.found.insert(holdings.id, judgement);
-            return;
+        } else if let Some(reason) = why_unsearched(holdings, indexed) {
+            let key = (holdings.channel.clone(), reason);
+            *self.unsearched.entry(key).or_default() += 1;
         }
-        let is_indexed = || channel.is_some_and(|it| patient_indexes(it).next().is_some());
-        let reason = match (holdings.is_damaged, holdings.is_dropped) {
-            (true, _) => "they are damaged; run `pathways doctor`",
-            (_, true) if !is_indexed() => {
-                "their content was dropped, and no index names their patient"
-            }
-            _ => return,
-        };
-        *self
-            .unsearched
-            .entry((holdings.channel.clone(), reason))
-            .or_default() += 1;
-    }
-
-    /// What is sought, with all that the patient's own messages link it to.
-    fn with_links(&self, exact: bool) -> Sought {
-        let mut next = self.sought.clone();
-        let is_own = |id: &PatientId| self.sought.fit(id) == Fit::Yes;
-        let is_resource = |id: &PatientId| id.issuer == Issuer::Server;
-        for (one, other) in self.patients().flat_map(|patient| &patient.same) {
-            if is_resource(one) != is_resource(other) {
-                next.resources
-                    .extend(is_own(one).then(|| other.value.clone()));
-            } else if !exact && is_own(one) != is_own(other) {
-                next.merged
-                    .insert(if is_own(one) { other } else { one }.clone());
-            }
-        }
-        // Senders reuse an id such as `1` for every patient, and a number may equal another's id.
-        let has_number = |it: &&Patient| {
-            it.identifiers
-                .iter()
-                .any(|id| !is_resource(id) && is_own(id))
-        };
-        if self.patients().any(|patient| has_number(&patient)) {
-            let strangers = self
-                .patients()
-                .filter(|it| it.identifiers.len() > 1 && !has_number(it));
-            let ids = strangers
-                .flat_map(|it| &it.identifiers)
-                .filter(|id| is_resource(id));
-            let contested = ids.filter(|id| self.sought.resources.contains(&id.value));
-            next.contested.extend(contested.map(|id| id.value.clone()));
-        }
-        next
-    }
-
-    /// Adds what the channels index as the patient's: their content may be dropped, or have the
-    /// identifier in a field of its own.
-    fn add_indexed(&mut self, operator: &Operator, channels: &Channels) -> Result<()> {
-        let is_enough = self.sought.fit_of_bare_value() == Fit::Yes;
-        let matched = if is_enough {
-            Match::Index
-        } else {
-            Match::Unsure
-        };
-        let names = channels
-            .valid
-            .values()
-            .flat_map(|channel| patient_indexes(channel).map(|name| (&channel.name, name)));
-        for (channel, name) in names {
-            for value in self.sought.numbers() {
-                let filter = MessageFilter {
-                    channel: Some(channel.clone()),
-                    terms: Private(vec![(name.clone(), value.to_owned())]),
-                    ..MessageFilter::default()
-                };
-                let store = &operator.store;
-                for id in store.read(|reader| reader.find_messages(&filter, MOST_MESSAGES))? {
-                    let judgement = self.found.entry(id).or_insert(Judgement::of(matched));
-                    if judgement.matched == Match::Mention {
-                        judgement.matched = matched;
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Adds the originals of corrected copies, whose fault may have been the identifier. A copy that
@@ -222,13 +193,16 @@ impl Search {
         Ok(())
     }
 
+    fn own(&self) -> impl Iterator<Item = &Judgement> {
+        self.found
+            .values()
+            .filter(|it| it.matched.is_about_patient())
+    }
+
     /// The patient, as each of their messages names them.
     pub fn patients(&self) -> impl Iterator<Item = &Patient> {
-        let own = self
-            .found
-            .values()
-            .filter(|it| it.matched.is_about_patient());
-        own.flat_map(|judgement| &judgement.patients)
+        let all = self.own().flat_map(|judgement| &judgement.patients);
+        all.filter(|patient| self.sought.fit_of(patient) == Fit::Yes)
     }
 
     /// The identifier by which each patient in a message was found. An output may give it another
@@ -244,19 +218,15 @@ impl Search {
                 .rev()
                 .max_by_key(|id| self.sought.fit(id))
         };
-        judgement.patients[..judgement.first]
-            .iter()
-            .filter_map(best)
+        judgement.first_patients().iter().filter_map(best)
     }
 
     /// The authorities that have given out one of the values, if there are several of one kind. HL7
     /// and FHIR name the same authority differently, so one of each is no sign of two patients.
     pub fn rival_authorities(&self) -> BTreeSet<&str> {
         let mut by_value: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
-        let own = self
-            .found
-            .values()
-            .filter(|it| it.matched.is_about_patient());
+        // What was forwarded has its authority from a transform.
+        let own = self.own().filter(|it| it.matched != Match::Forwarded);
         for id in own.flat_map(|judgement| self.identifiers_in(judgement)) {
             let key = (&id.value, matches!(id.issuer, Issuer::System(_)));
             by_value.entry(key).or_default().extend(id.issuer.name());
@@ -278,9 +248,13 @@ impl Search {
     }
 }
 
-fn patient_indexes(channel: &Channel) -> impl Iterator<Item = &String> {
-    let indexes = channel.index.iter();
-    let own =
-        indexes.filter(|(name, path)| names_a_patient(name) || names_a_patient(path.as_str()));
-    own.map(|(name, _)| name)
+/// Why a message in which nothing was found may still be the patient's.
+fn why_unsearched(holdings: &Holdings, indexed: &Indexed) -> Option<&'static str> {
+    if holdings.is_damaged {
+        return Some("they are damaged; run `pathways doctor`");
+    }
+    if holdings.is_dropped && !indexed.covers(&holdings.channel, holdings.id) {
+        return Some("their content was dropped, and no index names their patient");
+    }
+    (holdings.is_partial).then_some("only their beginning is stored")
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::operations::operator::Refusal;
-use pathways_format::{Issuer, PatientId};
-use pathways_model::Private;
+use pathways_format::{Issuer, Patient, PatientId};
+use pathways_model::{MessageId, Private};
 
 /// A shorter value would be found by chance, so only fields that identify a patient count for it.
 const SHORTEST_WORD: usize = 4;
@@ -32,12 +32,18 @@ pub enum Fit {
 pub struct Sought {
     pub value: String,
     authorities: Vec<String>,
+    /// It was given as `Patient/ID`, and so is nobody's number.
+    is_resource: bool,
     /// From merges.
     pub merged: BTreeSet<PatientId>,
     /// The ids of the patient's FHIR resources.
     pub resources: BTreeSet<String>,
     /// Those that another patient's resource has too, so that a reference could mean either.
     pub contested: BTreeSet<String>,
+    /// The record numbers of other people who have one of the values as a further identifier.
+    pub strangers: BTreeSet<PatientId>,
+    /// The messages that an earlier erasure by this value took for somebody else's.
+    pub spared: BTreeSet<MessageId>,
 }
 
 impl Sought {
@@ -50,14 +56,38 @@ impl Sought {
                  or system as the authority",
             ));
         }
-        let may_be_resource = query.authorities.is_empty();
+        let is_resource = value != given;
+        let may_be_resource = is_resource || query.authorities.is_empty();
         Ok(Self {
             resources: BTreeSet::from_iter(may_be_resource.then(|| value.clone())),
             value,
             authorities: query.authorities.clone(),
+            is_resource,
             merged: BTreeSet::new(),
             contested: BTreeSet::new(),
+            strangers: BTreeSet::new(),
+            spared: BTreeSet::new(),
         })
+    }
+
+    /// Whether the value could well be one patient's number and the id of another's resource.
+    pub fn is_plain_number(&self) -> bool {
+        !self.is_resource && self.value.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    /// An operator who names an authority or a resource may mean that other person.
+    pub fn spares(&self, id: MessageId) -> bool {
+        !self.is_resource && self.authorities.is_empty() && self.spared.contains(&id)
+    }
+
+    pub fn fit_of(&self, patient: &Patient) -> Fit {
+        let fits = patient.identifiers.iter().map(|id| self.fit(id));
+        let best = fits.max().unwrap_or(Fit::No);
+        let is_stranger = (patient.record_number()).is_some_and(|id| self.strangers.contains(id));
+        match best {
+            Fit::Yes if is_stranger => Fit::Unsure,
+            _ => best,
+        }
     }
 
     pub fn fit(&self, id: &PatientId) -> Fit {
@@ -73,7 +103,7 @@ impl Sought {
         let own = match (&id.issuer, id.issuer.name()) {
             (Issuer::Server, _) if self.contested.contains(&id.value) => Fit::Unsure,
             (Issuer::Server, _) if self.resources.contains(&id.value) => Fit::Yes,
-            _ if id.value != self.value => Fit::No,
+            _ if id.value != self.value || self.is_resource => Fit::No,
             (_, None) => self.fit_of_bare_value(),
             (_, Some(name)) if self.authorities.is_empty() || is_given(name) => Fit::Yes,
             (_, Some(_)) => Fit::OtherAuthority,
@@ -111,9 +141,8 @@ impl Sought {
     /// The values that are not only the id of a resource.
     pub fn numbers(&self) -> impl Iterator<Item = &str> {
         let merged = self.merged.iter().filter(|id| id.issuer != Issuer::Server);
-        [self.value.as_str()]
-            .into_iter()
-            .chain(merged.map(|id| id.value.as_str()))
+        let given = (!self.is_resource).then_some(self.value.as_str());
+        given.into_iter().chain(merged.map(|id| id.value.as_str()))
     }
 
     /// Whether the text could hold one of the values, however its format escapes them.

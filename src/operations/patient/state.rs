@@ -10,10 +10,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::search::Search;
-use super::sought::{Fit, has_word};
+use super::sought::{Fit, Sought, has_word};
 use crate::operations::operator::Operator;
-use pathways_model::MessageId;
+use pathways_format::{Document, Reading};
 use pathways_model::record::{Entry, Json, Question, WriteKind};
+use pathways_model::{Content, Format, MessageId, Payload};
 use pathways_store::state::{StateEntry, StateName};
 use pathways_store::{Millis, Transaction};
 
@@ -126,9 +127,17 @@ fn is_own(
     let is_in_key =
         sought.is_in(key) || is_by_patient && sought.numbers().any(|it| has_word(key, it));
     let is_in_value = sought.is_in(entry.value.text()) && !is_number(&entry.value);
-    if is_by_patient {
-        let is_shared = used.map_or(is_number(&entry.value), |it| it.is_shared);
-        return Ok((is_in_key || is_in_value || !is_shared).then_some(is_in_key || !is_shared));
+    let is_plainly_own = || is_in_key || is_only_about(&entry.value, sought);
+    match used {
+        Some(used) if is_by_patient => {
+            let is_own = is_in_key || !used.is_shared;
+            return Ok((is_own || is_in_value).then_some(is_own));
+        }
+        // Its writer's record was dropped, so nothing tells whether others had added to it.
+        None if is_by_patient => {
+            return Ok((is_in_key || !is_number(&entry.value)).then(is_plainly_own));
+        }
+        _ => {}
     }
     if !is_in_key && !is_in_value {
         return Ok(None);
@@ -141,10 +150,24 @@ fn is_own(
         .transpose()?
         .flatten()
         .is_some_and(|it| it.content_dropped_at.is_none());
-    let may_be_list = !is_in_key && entry.value.text().starts_with('[');
     Ok(Some(
-        !is_by_another && !may_be_list && sought.fit_of_bare_value() == Fit::Yes,
+        !is_by_another && is_plainly_own() && sought.fit_of_bare_value() == Fit::Yes,
     ))
+}
+
+/// Whether it is the identifier itself, or a record of this patient alone. A list or a map may have
+/// other patients in it.
+fn is_only_about(value: &Json, sought: &Sought) -> bool {
+    if let Ok(text) = serde_json::from_str::<String>(value.text()) {
+        return sought.numbers().any(|number| number == text);
+    }
+    let payload = Payload::new(Content::new(value.text().to_owned()), Format::Json);
+    let document = Document::read(&payload, &Reading::of(Format::Json)).ok();
+    let patients = document
+        .and_then(Document::into_patients)
+        .unwrap_or_default();
+    let mut identifiers = patients.iter().flat_map(|patient| &patient.identifiers);
+    !patients.is_empty() && identifiers.all(|id| sought.fit(id) == Fit::Yes)
 }
 
 fn is_number(value: &Json) -> bool {

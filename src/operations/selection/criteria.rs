@@ -44,7 +44,10 @@ impl Criteria {
         let (mut terms, mut paths) = (Vec::new(), Vec::new());
         for (name, value) in selection.terms.iter() {
             match as_path(name, &channels, selection) {
-                Some(path) => paths.push((path, value.clone())),
+                Some(path) => {
+                    check_format(&path, &channels, selection)?;
+                    paths.push((path, value.clone()));
+                }
                 None => terms.push(Term::new(name, value, false)),
             }
         }
@@ -75,6 +78,12 @@ impl Criteria {
         !self.paths.is_empty() || self.text.is_some()
     }
 
+    /// Whether they ask for more than the type and the control id, which open a message.
+    pub fn reach_past_header(&self) -> bool {
+        let is_label = |term: &Term| [TYPE, CONTROL_ID].contains(&term.name.as_str());
+        self.needs_content() || !self.terms.iter().all(is_label)
+    }
+
     pub fn reach(&self, name: &str) -> Reach {
         let Some(channel) = self.channels.valid.get(name) else {
             return match self.channels.broken.contains_key(name) {
@@ -87,14 +96,29 @@ impl Criteria {
         let mut lacking = Vec::from_iter(&self.terms);
         lacking.retain(|term| !channel.index.contains_key(&term.name));
         lacking.retain(|term| !(term.is_type() && properties(format).has_events));
-        let has_paths = self.paths.iter().all(|(path, _)| path.names_value(format));
-        if !has_paths || lacking.iter().any(|term| term.is_label) {
+        let is_foreign = |path: &Path| has_notation(path) && !path.names_value(format);
+        if self.paths.iter().any(|(path, _)| is_foreign(path))
+            || lacking.iter().any(|term| term.is_label)
+        {
             return Reach::CannotMatch;
         }
-        match lacking.first() {
-            Some(term) => Reach::Unsearchable(Gap::NameNotInIndex(term.name.clone())),
+        let name = lacking.first().map(|term| term.name.clone());
+        match name.or_else(|| self.column_lacking_in(format)) {
+            Some(name) => Reach::Unsearchable(Gap::NameNotInIndex(name)),
             None => Reach::Searchable,
         }
+    }
+
+    /// A plain name is a column in one format. In the others it could only be a name of the index.
+    fn column_lacking_in(&self, format: Format) -> Option<String> {
+        if properties(format).has_columns {
+            return None;
+        }
+        let column = self
+            .paths
+            .iter()
+            .find(|(path, _)| !path.names_value(format) && !has_notation(path));
+        column.map(|(path, _)| path.to_string())
     }
 
     /// The id from which the index can answer for a channel's messages.
@@ -130,6 +154,9 @@ impl Criteria {
     }
 
     fn has_paths(&self, document: &Document, format: Format) -> Result<bool, Gap> {
+        if let Some(name) = self.column_lacking_in(format) {
+            return Err(Gap::NameNotInIndex(name));
+        }
         for (path, value) in &self.paths {
             // Any word could name a column, so this is where a mistyped name shows.
             if properties(format).has_columns && !document.fits(path) && !has_notation(path) {
@@ -200,6 +227,19 @@ pub fn as_path(name: &str, channels: &Channels, selection: &Selection) -> Option
     let is_indexed = searched.iter().any(|it| it.index.contains_key(name));
     let is_column = (searched.iter()).any(|it| properties(it.reading.format).has_columns);
     (!is_indexed && (has_notation(&path) || is_column)).then_some(path)
+}
+
+/// Refuses a path that the one selected channel cannot have, since nothing would be searched.
+fn check_format(path: &Path, channels: &Channels, selection: &Selection) -> Result<(), Refusal> {
+    let only = (selection.channel.as_ref()).and_then(|name| channels.valid.get(name));
+    match only.filter(|channel| !path.names_value(channel.reading.format)) {
+        Some(channel) => Err(Refusal::invalid(format!(
+            "\"{path}\" is no path in {}, the format of channel {}; give one that is, or search \
+             for any text with --contains",
+            channel.reading.format, channel.name
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// Whether it can be told for a path by its looks, as the name of a column cannot.

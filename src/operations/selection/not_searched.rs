@@ -20,6 +20,8 @@ pub enum Cause {
     ContentDropped,
     /// They are sealed with a key that this machine lacks.
     MissingKey,
+    /// Their source stored only their beginning, and that does not match.
+    StoredInPart,
     /// Their content is damaged, or cannot be parsed. In a search by index names alone, it may
     /// also have been dropped before they were indexed.
     Unreadable,
@@ -60,6 +62,7 @@ pub enum Gap {
     NotIndexed,
     Unopened(Unopened),
     Unparsed,
+    Partial,
 }
 
 impl Gap {
@@ -69,6 +72,7 @@ impl Gap {
             Self::ChannelBroken | Self::ChannelGone => Cause::ChannelNotLoaded,
             Self::Unopened(Unopened::Dropped) => Cause::ContentDropped,
             Self::Unopened(Unopened::MissingKey) => Cause::MissingKey,
+            Self::Partial => Cause::StoredInPart,
             Self::Unopened(Unopened::Damaged) | Self::NotIndexed | Self::Unparsed => {
                 Cause::Unreadable
             }
@@ -96,6 +100,7 @@ impl Gap {
                 "they are sealed with a key that is missing here; put that key back"
             }
             Self::Unopened(Unopened::Damaged) => "their content is damaged; run `pathways doctor`",
+            Self::Partial => "only their beginning is stored; `pathways messages show` says why",
             Self::Unparsed => "they cannot be read in their format or their character set",
         };
         fixed.to_owned()

@@ -282,7 +282,11 @@ impl Candidate {
         standing: Option<&(Reach, MessageId)>,
         criteria: &Criteria,
     ) -> Verdict {
-        let StoredContent { channel, payload } = content;
+        let StoredContent {
+            channel,
+            payload,
+            is_partial,
+        } = content;
         let by_index_alone = !criteria.needs_content();
         let are_met = match standing {
             Some((Reach::CannotMatch, _)) => Ok(false),
@@ -292,7 +296,13 @@ impl Candidate {
             }
             Some((Reach::Unsearchable(gap), _)) if self.is_unindexed => Err(gap.clone()),
             _ => (payload.map_err(Gap::Unopened))
-                .and_then(|payload| criteria.are_met(&channel, &payload, !self.is_unindexed)),
+                .and_then(|payload| criteria.are_met(&channel, &payload, !self.is_unindexed))
+                .and_then(
+                    |are_met| match !are_met && is_partial && criteria.reach_past_header() {
+                        true => Err(Gap::Partial),
+                        false => Ok(are_met),
+                    },
+                ),
         };
         let gap = match are_met {
             Ok(is_selected) => {

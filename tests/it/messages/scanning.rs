@@ -106,7 +106,12 @@ fn each_format_is_searched_by_its_own_escapes_paths_and_type() {
     assert_eq!(everywhere.as_array().unwrap().len(), 4);
     assert_eq!(found(&["--where", "/id=7"]), json!(["json"]));
     assert_eq!(found(&["--where", "//id[@root='1']/@n=7"]), json!(["xml"]));
-    assert_eq!(found(&["--where", "id=7"]), json!(["csv"]));
+    let by_column = project.json(&["messages", "--where", "id=7"]);
+    assert_eq!(column(&by_column["messages"], "channel"), json!(["csv"]));
+    let others = column(&by_column["notSearched"], "channel");
+    assert_eq!(others, json!(["json", "text", "xml"]));
+    let foreign = ["messages", "--channel", "json", "--where", "PID-3=7"];
+    project.run(&foreign).exits(2).says("no path in json");
     assert_eq!(found(&["--type", "Patient"]), json!(["json"]));
     assert_eq!(found(&["--control-id", "7"]), json!([]));
     let mistyped = project.run(&["messages", "--where", "di=7"]).succeeds();

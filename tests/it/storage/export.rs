@@ -210,3 +210,61 @@ fn other_formats_and_other_json_are_never_written_as_deidentified() {
         .says("(1, 2)");
     assert!(site.file_names("out").is_empty());
 }
+
+#[test]
+fn result_that_identifies_is_left_out_however_short_it_is() {
+    let site = Site::new("", "");
+    let mut engine = site.start();
+    let segments = [
+        "OBX|1|NM|L1^Year of birth||1929",
+        "OBX|2|NM|L2^Latitude||41.8781",
+        "OBX|3|ST|L3^Last four of SSN||6789",
+        "OBX|4|NM|L4^^L^30525-0^^LN||97",
+        "OBX|5|NM|L5^Birth weight||1929|g",
+        "NTE|1||Ask for\rZOE",
+    ];
+    site.send_all([hl7("ORU^R01", "C1", &segments)]);
+    engine.stop();
+    let item = |text, value: u32| json!({ "linkId": "q", "text": text, "answer": [{ "valueInteger": value }] });
+    let items = [item("Age", 97), item("Room number", 412), item("Pulse", 97)];
+    let answers = json!({ "resourceType": "QuestionnaireResponse", "item": items });
+    post_all(&site, "json", &[answers.to_string()]);
+
+    site.run(&["export", "--deidentify", "--to", "out"])
+        .succeeds();
+    let written = files(&site, "out");
+    let results = written[0].split('\r').filter(|it| it.starts_with("OBX"));
+    let values = Vec::from_iter(results.map(|it| it.split('|').nth(5).unwrap_or_default()));
+    assert_eq!(values, ["", "", "", "90", "1929"]);
+    assert!(!written[0].contains("\rZOE"));
+    let answers: Value = serde_json::from_str(&written[1]).unwrap();
+    let answers = [0, 1, 2].map(|at| &answers["item"][at]["answer"][0]["valueInteger"]);
+    assert_eq!(json!(answers), json!([90, null, 97]));
+}
+
+#[test]
+fn message_that_is_stored_in_part_is_neither_exported_nor_taken_for_searched() {
+    let site = Site::new("", "limits: { messageSize: 1KiB }\nindex: { order: OBR-3 }");
+    let _engine = site.start();
+    MllpClient::connect(site.port).send(padded("A", 4000) + "OBR|1||ACC-1\r");
+    site.wait_for_states(&["failed"]);
+    let gaps = |flags: &[&str]| site.json(&[&["messages"], flags].concat())["notSearched"].clone();
+    for flags in [
+        ["--contains", "ACC-1"],
+        ["--where", "OBR-3=ACC-1"],
+        ["--where", "order=ACC-1"],
+    ] {
+        assert_eq!(gaps(&flags)[0]["code"], "stored_in_part");
+    }
+    assert_eq!(gaps(&["--contains", "xxx"]), Value::Null);
+    assert_eq!(gaps(&["--control-id", "B"]), Value::Null);
+    site.run(&["patient", "report", "7300451"])
+        .says("only their beginning");
+
+    // A file that begins with a date is not taken for part of an export.
+    site.write("out/20250102-notes.txt", "mine");
+    site.run(&["export", "--to", "out"])
+        .exits(1)
+        .says("only the beginning");
+    assert_eq!(files(&site, "out"), ["mine"]);
+}

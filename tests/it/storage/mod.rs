@@ -5,6 +5,7 @@ mod doctor;
 mod erasure;
 mod export;
 mod patient;
+mod patient_identity;
 mod purge;
 mod retention;
 mod rotation;

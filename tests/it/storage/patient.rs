@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use super::site::*;
 use crate::harness::*;
 
-const MRN: &str = "7300451";
-const ERASE: [&str; 4] = ["patient", "erase", MRN, "--yes"];
+pub(super) const MRN: &str = "7300451";
+pub(super) const ERASE: [&str; 4] = ["patient", "erase", MRN, "--yes"];
 
-fn about(control_id: &str, identifiers: &str) -> String {
+pub(super) fn about(control_id: &str, identifiers: &str) -> String {
     hl7("ADT^A08", control_id, &[&format!("PID|1||{identifiers}")])
 }
 
-fn holding(site: Site, messages: &[String]) -> Site {
+pub(super) fn holding(site: Site, messages: &[String]) -> Site {
     let mut engine = site.start();
     site.send_all(messages.to_vec());
     site.wait_for_states(&vec!["delivered"; messages.len()]);
@@ -20,12 +20,12 @@ fn holding(site: Site, messages: &[String]) -> Site {
     site
 }
 
-fn ids(messages: &Value) -> Vec<i64> {
+pub(super) fn ids(messages: &Value) -> Vec<i64> {
     let messages = messages.as_array().unwrap().iter();
     messages.map(|it| it["id"].as_i64().unwrap()).collect()
 }
 
-fn erase_with(site: &Site, more: &[&str]) -> Value {
+pub(super) fn erase_with(site: &Site, more: &[&str]) -> Value {
     site.json(&[&ERASE, more].concat())
 }
 

@@ -5,13 +5,17 @@ use std::collections::HashMap;
 use super::codes::is_among;
 use super::dates::Shift;
 use super::fhir_rules::{self, Rule, is_resource};
-use super::numbers;
+use super::numbers::{self, Observed};
 use super::replacer::{Kind, Replacer};
 use crate::formats::json::Node;
 use crate::patients::fhir::{Target, of_resource, patients, subject, subject_element};
 
 /// Stands for the address of any server.
 const BASE: &str = "https://example.invalid/fhir";
+
+/// The elements in which a result stays as it is.
+const RESULTS: &str = "valueCode valueCodeableConcept valueCoding valueDecimal valueInteger \
+    valuePositiveInt valueQuantity valueRange valueRatio valueString";
 
 /// Whether it is the names of one or more elements, each after a slash.
 pub fn can_keep(path: &str) -> bool {
@@ -41,7 +45,7 @@ pub fn rewrite(root: &Node, replacer: &mut Replacer, keep: &[String]) -> Option<
         keep,
         entries,
         path: Vec::new(),
-        is_age: false,
+        observed: Observed::default(),
     };
     Some(format!("{}\n", writer.object(root)?))
 }
@@ -53,8 +57,8 @@ struct Writer<'a, 'r> {
     entries: HashMap<&'a str, Shift>,
     /// The names of the elements down to the one in hand.
     path: Vec<&'a str>,
-    /// Whether the observation in hand is an age.
-    is_age: bool,
+    /// What the observation or the question in hand is of.
+    observed: Observed,
 }
 
 impl<'a> Writer<'a, '_> {
@@ -64,11 +68,14 @@ impl<'a> Writer<'a, '_> {
         if !resource.is_empty() && !is_resource(resource) {
             return None;
         }
-        let outer = (self.replacer.shift, self.is_age);
+        let outer = (self.replacer.shift, self.observed);
         if let Some(shift) = self.shift_of(object) {
             self.replacer.shift = shift;
         }
-        self.is_age |= object.get("code").is_some_and(is_age);
+        self.observed = match object.text("linkId") {
+            "" => self.observed.max(observed_in(object)),
+            question => observed_in(object).max(Observed::by(question, object.text("text"))),
+        };
         let mut members = Vec::new();
         for (name, value) in object.members() {
             self.path.push(name);
@@ -76,7 +83,7 @@ impl<'a> Writer<'a, '_> {
             members.extend(written.map(|value| (name.clone(), value)));
             self.path.pop();
         }
-        (self.replacer.shift, self.is_age) = outer;
+        (self.replacer.shift, self.observed) = outer;
         (!members.is_empty()).then_some(Node::Object(members))
     }
 
@@ -97,7 +104,11 @@ impl<'a> Writer<'a, '_> {
         if self.is_kept() {
             return Some(Node::Literal(value.to_string()));
         }
-        let rule = fhir_rules::of_element(self.path.last()?)?;
+        let name = *self.path.last()?;
+        if self.observed == Observed::Identifier && is_among(name, RESULTS) {
+            return None;
+        }
+        let rule = fhir_rules::of_element(name)?;
         match value {
             Node::Object(_) => self.object(value),
             Node::Array(items) => {
@@ -176,7 +187,7 @@ impl<'a> Writer<'a, '_> {
 
     /// The highest that a quantity may be, if it could be an age.
     fn most(&self, quantity: &Node) -> Option<f64> {
-        let is_age = self.is_age
+        let is_age = self.observed == Observed::Age
             || self
                 .path
                 .iter()
@@ -235,10 +246,15 @@ impl<'a> Writer<'a, '_> {
     }
 }
 
-fn is_age(concept: &Node) -> bool {
-    let mut codings = concept.each("coding").iter();
-    numbers::is_age("", concept.text("text"))
-        || codings.any(|it| numbers::is_age(it.text("code"), it.text("display")))
+/// What the `code` of an observation, a component or a question says that it is of.
+fn observed_in(object: &Node) -> Observed {
+    let by_coding = |it: &Node| Observed::by(it.text("code"), it.text("display"));
+    let by_concept = |concept: &Node| {
+        let codings = concept.each("coding").iter().map(by_coding);
+        codings.fold(Observed::by("", concept.text("text")), Observed::max)
+    };
+    let concepts = object.each("code").iter();
+    concepts.map(by_concept).max().unwrap_or_default()
 }
 
 /// What took the place of a number may be a word, or a number that JSON cannot write.

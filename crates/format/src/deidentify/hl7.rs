@@ -3,6 +3,7 @@
 use std::iter;
 
 use super::codes::has_shape;
+use super::numbers::Observed;
 use super::replacer::{Kind, Replacer};
 use super::{hl7_rules, numbers};
 use crate::Charset;
@@ -31,7 +32,9 @@ pub fn rewrite(message: &Message, replacer: &mut Replacer, keep: &[String]) -> S
     replacer.shift = replacer.shift_of(&first.identifiers);
     let mut text = String::new();
     for (name, segment) in message.known_segments() {
-        if matches!(name, "FHS" | "BHS" | "BTS" | "FTS" | "ADD") {
+        // A line of a note that reads "ZOE" passes for a segment with no fields.
+        let is_word = segment.is_empty() && hl7_rules::of_segment(name).is_none();
+        if is_word || matches!(name, "FHS" | "BHS" | "BTS" | "FTS" | "ADD") {
             continue;
         }
         if name == "PID" {
@@ -65,9 +68,14 @@ impl<'a, 'r> SegmentWriter<'a, 'r> {
         let (mut value, mut most) = ("-", None);
         if name == "OBX" {
             let code = segment.part(3).part(1);
-            let is_age = numbers::is_age(&code.text(), &code.part(2).text());
-            most = numbers::oldest_age(&segment.part(6).text(), is_age);
+            let by = |at: usize| Observed::by(&code.part(at).text(), &code.part(at + 1).text());
+            let observed = by(1).max(by(4));
+            most = numbers::oldest_age(&segment.part(6).text(), observed == Observed::Age);
             value = hl7_rules::of_value(&segment.part(2).text()).unwrap_or("finding");
+            let may_stay = matches!(value, "amount" | "finding" | "code" | "CWE" | "SN");
+            if may_stay && observed == Observed::Identifier {
+                value = "-";
+            }
         }
         Self {
             name,

@@ -13,6 +13,18 @@ const SMALL_AREAS: &str = "036 059 063 102 202 203 204 205 369 556 692 753 772 7
 const AGE_CODES: &str = "30525-0 21612-7 21611-9 29553-5 35659-2 63900-5 77998-3 39016-1 \
     397669002 424144002";
 
+/// Words in the name of an observation whose value identifies, alone or one from each of a pair.
+const IDENTIFYING: &str = "birthdate dob fax geocode gps identifier initials latitude longitude \
+    mrn phone postal postcode ssn surname telephone yob zip zipcode";
+const IDENTIFYING_PAIRS: [(&str, &str); 3] = [
+    ("birth born", "date year"),
+    (
+        "account bed house licence license record room security serial",
+        "no number",
+    ),
+    ("family first given last maiden patient", "name"),
+];
+
 /// A number as it may be shown. A long one could be an identifier, so it is rounded to three
 /// figures. One as long as a date or a telephone number gives `None`, as does anything else.
 pub fn measurement(value: &str) -> Option<String> {
@@ -39,12 +51,36 @@ pub fn is_range(value: &str) -> bool {
     }
 }
 
-/// Whether an observation's code or name says that it is an age.
-pub fn is_age(code: &str, name: &str) -> bool {
-    let mut words = [code, name]
-        .into_iter()
-        .flat_map(|it| it.split(|c: char| !c.is_alphabetic()));
-    is_among(code, AGE_CODES) || words.any(|word| word.eq_ignore_ascii_case("age"))
+/// What an observation is of, as far as that decides what may stay of its value.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Observed {
+    #[default]
+    Measurement,
+    Age,
+    /// Something that identifies, and may be short enough to pass for a result or a code.
+    Identifier,
+}
+
+impl Observed {
+    pub fn by(code: &str, name: &str) -> Self {
+        let words = || {
+            [code, name]
+                .into_iter()
+                .flat_map(|it| it.split(|c: char| !c.is_alphabetic()))
+        };
+        let has = |list: &str| words().any(|word| is_among(word, list));
+        if has(IDENTIFYING)
+            || IDENTIFYING_PAIRS
+                .iter()
+                .any(|(one, other)| has(one) && has(other))
+        {
+            return Self::Identifier;
+        }
+        match is_among(code, AGE_CODES) || has("age") {
+            true => Self::Age,
+            false => Self::Measurement,
+        }
+    }
 }
 
 /// What stands for every age over 89, in this unit. Any span of so many years may be an age.

@@ -71,7 +71,7 @@ pub(crate) fn patients(root: &Node) -> Vec<Patient> {
     referred.retain(|id| seen.insert(id.clone()));
     patients.extend(referred.into_iter().map(|id| Patient {
         identifiers: vec![id],
-        same: Vec::new(),
+        ..Patient::default()
     }));
     patients.retain(|patient| !patient.identifiers.is_empty());
     patients
@@ -88,6 +88,8 @@ pub(crate) fn of_resource(resource: &Node) -> Patient {
     };
     let mut listed = Vec::from_iter(resource.each("identifier"));
     listed.sort_by_key(|identifier| !is_record_number(identifier));
+    let has_record_number = (listed.first().copied())
+        .is_some_and(|first| is_record_number(first) && identifier(first).is_some());
     let mut identifiers = Vec::from_iter(listed.into_iter().filter_map(identifier));
     let mut same = Vec::new();
     if let Some(id) = PatientId::new(resource.text("id"), Issuer::Server) {
@@ -101,7 +103,11 @@ pub(crate) fn of_resource(resource: &Node) -> Patient {
         }
         identifiers.push(id);
     }
-    Patient { identifiers, same }
+    Patient {
+        identifiers,
+        has_record_number,
+        same,
+    }
 }
 
 /// The patient whom a resource is about, if it names one by more than a place in its Bundle.

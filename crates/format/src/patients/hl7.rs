@@ -30,7 +30,7 @@ pub(crate) fn patients(message: &Message) -> Vec<Patient> {
         match name {
             "PID" => {
                 current = identifiers(segment, PID_FIELDS);
-                patients.push(patient(&current));
+                patients.push(of_pid(segment));
             }
             "MRG" => {
                 let prior = identifiers(segment, MRG_FIELDS);
@@ -52,12 +52,17 @@ pub(crate) fn patients(message: &Message) -> Vec<Patient> {
 }
 
 pub(crate) fn of_pid(segment: Element) -> Patient {
-    patient(&identifiers(segment, PID_FIELDS))
+    let mut named = patient(&identifiers(segment, PID_FIELDS));
+    let list = segment.part(3);
+    let only = identifier(list.part(1)).filter(|_| list.parts().count() == 1);
+    named.has_record_number |= only.is_some_and(|id| id.issuer.name().is_some());
+    named
 }
 
 fn patient(identifiers: &[Typed]) -> Patient {
     Patient {
         identifiers: identifiers.iter().map(|(id, _)| id.clone()).collect(),
+        has_record_number: identifiers.first().is_some_and(|(_, kind)| kind == "MR"),
         same: Vec::new(),
     }
 }
@@ -87,7 +92,7 @@ fn asked_for(field: Element) -> Patient {
     };
     Patient {
         identifiers: field.parts().filter_map(asked).collect(),
-        same: Vec::new(),
+        ..Patient::default()
     }
 }
 

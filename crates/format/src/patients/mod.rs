@@ -3,6 +3,8 @@
 pub(crate) mod fhir;
 pub(crate) mod hl7;
 
+use std::collections::BTreeMap;
+
 use crate::formats::json::Node;
 use crate::{Body, Document};
 
@@ -11,6 +13,8 @@ use crate::{Body, Document};
 pub struct Patient {
     /// The medical record number first, if one is marked as that.
     pub identifiers: Vec<PatientId>,
+    /// Whether the first is known to be that number, which an authority gives a person only once.
+    pub has_record_number: bool,
     /// Pairs of identifiers that the message declares to be one person's: the two sides of a merge,
     /// or a FHIR Patient's identifier and the id by which other resources refer to it.
     pub same: Vec<(PatientId, PatientId)>,
@@ -65,15 +69,31 @@ impl Document {
             }
             _ => {}
         }
-        let named = fields?
-            .into_iter()
-            .filter(|(path, _)| names_a_patient(path));
-        let id =
-            |(_, value): (_, String)| PatientId::new(value.trim_matches('"'), Issuer::Unstated);
-        let identifiers = Vec::from_iter(named.filter_map(id));
-        let same = Vec::new();
-        (!identifiers.is_empty()).then(|| vec![Patient { identifiers, same }])
+        let mut by_row: BTreeMap<String, Patient> = BTreeMap::new();
+        for (path, value) in fields?.iter().filter(|(path, _)| names_a_patient(path)) {
+            let value = value.trim_matches('"');
+            // A flag such as `inpatient` has the name of an identifier.
+            if !matches!(value, "true" | "false" | "null")
+                && let Some(id) = PatientId::new(value, Issuer::Unstated)
+            {
+                by_row.entry(row_of(path)).or_default().identifiers.push(id);
+            }
+        }
+        (!by_row.is_empty()).then(|| by_row.into_values().collect())
     }
+}
+
+impl Patient {
+    pub fn record_number(&self) -> Option<&PatientId> {
+        self.identifiers.first().filter(|_| self.has_record_number)
+    }
+}
+
+/// The positions in a path, which tell the rows of a table or the items of a list apart.
+fn row_of(path: &str) -> String {
+    let steps = path.split(['/', '[', ']']);
+    let positions = steps.filter(|step| step.parse::<usize>().is_ok());
+    Vec::from_iter(positions).join("/")
 }
 
 /// Whether a field, a column or an index with this path or name holds a patient's identifier.

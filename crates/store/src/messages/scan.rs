@@ -10,7 +10,7 @@ use crate::sql::{each_id, params, select};
 use crate::vault::Sealed;
 use crate::{Store, Transaction};
 use pathways_crypto::{Key, KeyId};
-use pathways_model::{MessageId, Payload};
+use pathways_model::{ErrorSummary, MessageId, Payload};
 
 /// A larger message is fetched only when its turn comes, so that memory holds one of them.
 const SMALL: u64 = 16 << 10;
@@ -26,10 +26,12 @@ pub enum Unopened {
 pub struct StoredContent {
     pub channel: String,
     pub payload: Result<Payload, Unopened>,
+    /// Its source stored only its beginning.
+    pub is_partial: bool,
 }
 
-/// A message's channel, whether it has content, and its envelope if that is small.
-type Row = (String, bool, Option<Vec<u8>>);
+/// A message's channel, its error, whether it has content, and its envelope if that is small.
+type Row = (String, Option<ErrorSummary>, bool, Option<Vec<u8>>);
 
 /// Each key that is in use, if this process has it.
 type Keys = BTreeMap<KeyId, Option<Key>>;
@@ -52,14 +54,18 @@ impl Store {
     }
 
     fn open_row(&self, id: MessageId, row: Row, keys: &Keys) -> Result<StoredContent> {
-        let (channel, has_content, mut envelope) = row;
+        let (channel, error, has_content, mut envelope) = row;
         if has_content && envelope.is_none() {
             let select = "SELECT sealed FROM contents WHERE id = $1";
             envelope = self.read(|transaction| transaction.query_one(select, params![id]))?;
         }
         let envelope = envelope.ok_or(Unopened::Dropped);
         let payload = envelope.and_then(|envelope| self.open_envelope(id, envelope, keys));
-        Ok(StoredContent { channel, payload })
+        Ok(StoredContent {
+            channel,
+            payload,
+            is_partial: error.is_some_and(|error| error.is_cut_short()),
+        })
     }
 
     fn open_envelope(
@@ -84,7 +90,8 @@ impl Transaction<'_> {
         self.query_each(
             select!(
                 [id],
-                "SELECT m.channel, c.id IS NOT NULL, CASE WHEN m.bytes <= {SMALL} THEN c.sealed END
+                "SELECT m.channel, m.error, c.id IS NOT NULL,
+                     CASE WHEN m.bytes <= {SMALL} THEN c.sealed END
                  FROM messages m LEFT JOIN contents c ON c.id = m.id WHERE m.id = {id}"
             ),
             each_id(ids),

@@ -1,15 +1,22 @@
 //! The messages within a search for which the index cannot answer.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 
 use super::search::{MessageFilter, Order, Run, within};
 use crate::Transaction;
-use pathways_model::{MessageId, MessageState};
+use pathways_model::{ErrorSummary, MessageId, MessageState};
 
-const REFUSED_WITHOUT_TERMS: &str =
-    "m.error IS NOT NULL AND m.compacted = 0 AND COALESCE(LENGTH(m.terms), 0) = ?";
+/// A condition for the messages that their source could not index, or stored only in part.
+static REFUSED_WITHOUT_ALL_TERMS: LazyLock<String> = LazyLock::new(|| {
+    let codes = ErrorSummary::CUT_SHORT.map(|code| format!("m.error LIKE '%\"{code}\"%'"));
+    format!(
+        "m.error IS NOT NULL AND m.compacted = 0 AND (COALESCE(LENGTH(m.terms), 0) = ? OR {})",
+        codes.join(" OR ")
+    )
+});
 
 /// The term of a message that could not be indexed under this name. No indexed value is empty.
 pub fn incomplete_term(name: &str) -> (String, String) {
@@ -46,7 +53,8 @@ impl Transaction<'_> {
         if !filter.terms.is_empty() {
             let mut failed = runs;
             failed.retain(|run| matches!(run.state, MessageState::Failed | MessageState::Cleared));
-            let refused = |_: &Run| within(filter, &ids).and(REFUSED_WITHOUT_TERMS, 0_i64);
+            let condition: &'static str = REFUSED_WITHOUT_ALL_TERMS.as_str();
+            let refused = |_: &Run| within(filter, &ids).and(condition, 0_i64);
             found.extend(self.first_of_runs(&failed, refused, filter.order, limit)?);
         }
         filter.order.keep_first(&mut found, limit);
