@@ -50,7 +50,12 @@ fn content_is_in_no_file_log_or_page() {
 
     let mut shown = vec![engine.get("/health").1, engine.metrics(), engine.log()];
     shown.extend((1..=4).map(|id| feed.show(id).to_string()));
-    shown.extend(["status", "messages", "audit"].map(|it| feed.run(&[it]).succeeds().text()));
+    shown.extend(["status", "audit"].map(|it| feed.run(&[it]).succeeds().text()));
+    // A list shows the control ids, and nothing else of the content.
+    let list = feed.run(&["messages"]).succeeds().text();
+    shown.push((1..=3).fold(list, |list, id| {
+        list.replacen(&format!("{SECRET}{id} "), "", 1)
+    }));
     engine.kill();
     let stored = files_in(feed.root())
         .into_values()

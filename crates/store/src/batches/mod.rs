@@ -6,4 +6,4 @@ mod plan;
 mod progress;
 
 pub use members::{Member, Members};
-pub use progress::{Batch, BatchSummary};
+pub use progress::Batch;

@@ -3,12 +3,10 @@
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 use jiff::civil::Date;
-use serde::Serialize;
-use utoipa::ToSchema;
 
 use crate::Transaction;
-use crate::sql::{Json, each_id, from_row, params, row, select};
-use crate::time::Millis;
+use crate::deliveries::BatchSummary;
+use crate::sql::{Json, each_id, params, row, select};
 use pathways_model::{BatchId, BatchState, EventId, QueueName, Upload};
 
 row! {
@@ -27,24 +25,6 @@ row! {
         pub is_handed_over: bool,
     }
 }
-
-/// The file or request that carries a delivery.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct BatchSummary {
-    pub id: BatchId,
-    pub state: BatchState,
-    /// Names the batch to its receiver.
-    pub event_id: EventId,
-    /// When its outputs were fixed.
-    pub closed_at: Millis,
-    pub outputs: u64,
-    pub attempts: u32,
-    /// The path of its file. Null for a request.
-    pub file: Option<String>,
-}
-
-from_row! { BatchSummary: id state event_id closed_at outputs attempts file }
 
 impl Transaction<'_> {
     pub fn unfinished_batch(&mut self, queue: &QueueName) -> Result<Option<Batch>> {

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::BatchSummary;
 use crate::Transaction;
-use crate::batches::BatchSummary;
 use crate::messages::FEW;
 use crate::sql::{
     Columns, Conditions, FromRow, FromValue, Value, each_id, from_row, params, select,
