@@ -54,6 +54,25 @@ export type AuditSearch = {
   where?: Record<string, string>;
 };
 
+/** Names one file or request of several outputs. Never reused. */
+export type BatchId = number;
+
+export type BatchState = "closing" | "sending" | "delivered" | "failed";
+
+/** The file or request that carries a delivery. */
+export type BatchSummary = {
+  attempts: number;
+  /** When its outputs were fixed. */
+  closedAt: Millis;
+  /** Names the batch to its receiver. */
+  eventId: EventId;
+  /** The path of its file. Null for a request. */
+  file?: string | null;
+  id: BatchId;
+  outputs: number;
+  state: BatchState;
+};
+
 export type BeyondReach = {
   /** The audit entries whose reason has the identifier. The chain allows no change to them. */
   auditEntries: Array<number>;
@@ -228,6 +247,7 @@ export type ChannelOutline = {
   received: number;
   source: Endpoint;
   transform?: string | null;
+  validate?: boolean;
 };
 
 export type ChannelRates = {
@@ -293,6 +313,7 @@ export type Delivery = {
   /** The destinations that must take the message before this delivery is sent. */
   after: Array<string>;
   attempts: number;
+  batch?: BatchSummary | null;
   bytes: number;
   channel: string;
   deliveredAt?: Millis | null;
@@ -332,6 +353,8 @@ export type DeliveryState = "blocked" | "pending" | "retrying" | "delivered" | "
 export type DestinationChange = {
   channel: string;
   destination: string;
+  /** Present if the outputs that were gathered for a batch go now. */
+  sendsBatch?: boolean;
   state: QueueState;
   was: QueueState;
 };
@@ -369,6 +392,7 @@ export type DestinationRequest = {
 };
 
 export type DestinationStatus = {
+  batch?: NextBatch | null;
   /** Deliveries that wait for those of another destination. */
   blocked: number;
   delivered: number;
@@ -441,7 +465,7 @@ export type ErrorSummary = {
   code: string;
   /** What is wrong and what to do, in our own words, quoting nothing of the message. */
   hint?: string | null;
-  /** `FILE:LINE:COLUMN` in a transform. */
+  /** `FILE:LINE:COLUMN` in a transform, or the path of a field that is not valid. */
   location?: string | null;
   /** A built-in error name such as `TypeError`; never one that a script made up. */
   name?: string | null;
@@ -782,6 +806,12 @@ export type MoveRequest = {
   withFailed: boolean;
 };
 
+export type NextBatch = {
+  dueAt?: Millis | null;
+  /** How many of the pending deliveries only wait for their batch, and so are no backlog. */
+  gathered: number;
+};
+
 export type NodeStatus = {
   /** On PostgreSQL, the work that is this node's: `transform/CHANNEL`, `queue/CHANNEL/NAME`, `source/CHANNEL` and `housekeeping`. */
   leases: Array<string>;
@@ -947,6 +977,12 @@ export type Problem = {
   status: number;
   title: string;
   type: string;
+};
+
+export type ProfileRequest = {
+  /** How many of the newest messages to read. The default is 10,000, and the most 100,000. */
+  limit?: number | null;
+  reason?: Reason;
 };
 
 export type Progress = BulkReport & {
@@ -1329,6 +1365,7 @@ export type WithSelection_BulkFailures = {
   countedAt?: Moment | null;
   /** Say what would happen, and change nothing. */
   dryRun?: boolean;
+  inBatch?: BatchId | null;
   reason?: Reason;
   /** In place of a selection: a run that was stopped. */
   resume?: number | null;
@@ -1357,6 +1394,7 @@ export type WithSelection_BulkReplay = {
   destination?: string | null;
   /** Have scripts ask anew, in place of their recorded answers. */
   fresh?: boolean;
+  inBatch?: BatchId | null;
   /** Only to the destinations that failed them. */
   onlyFailed?: boolean;
   reason?: Reason;
@@ -1388,6 +1426,7 @@ export type WithSelection_ChangedRequest = {
   controlId?: string | null;
   /** Have scripts ask look-ups and state anew. Tables are always read as they are today. */
   fresh?: boolean;
+  inBatch?: BatchId | null;
   reason?: Reason;
   /** In place of the selection and all the above: a run that was stopped. */
   resume?: number | null;
@@ -1415,6 +1454,7 @@ export type WithSelection_ExportRequest = {
   deidentify?: boolean;
   /** Answer with what would be exported, as JSON. */
   dryRun?: boolean;
+  inBatch?: BatchId | null;
   /** The paths that de-identification leaves as they are. */
   keep?: Array<string>;
   reason?: Reason;
@@ -1435,6 +1475,27 @@ export type WithSelection_MessageSearch = {
   /** Text anywhere in the message as it was received. It needs the scope content:read. */
   contains?: string | null;
   controlId?: string | null;
+  inBatch?: BatchId | null;
+  limit?: number | null;
+  reason?: Reason;
+  /** The revision of their channel that processed them. */
+  revision?: string | null;
+  since?: Moment | null;
+  status?: MessageState | null;
+  /** Such as `ADT` or `ADT^A08`. */
+  type?: string | null;
+  until?: Moment | null;
+  /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
+  where?: Record<string, string>;
+};
+
+export type WithSelection_ProfileRequest = {
+  channel?: string | null;
+  /** Text anywhere in the message as it was received. It needs the scope content:read. */
+  contains?: string | null;
+  controlId?: string | null;
+  inBatch?: BatchId | null;
+  /** How many of the newest messages to read. The default is 10,000, and the most 100,000. */
   limit?: number | null;
   reason?: Reason;
   /** The revision of their channel that processed them. */
@@ -1457,6 +1518,7 @@ export type WithSelection_Purge = {
   controlId?: string | null;
   /** Say what would happen, and change nothing, even with `apply`. */
   dryRun?: boolean;
+  inBatch?: BatchId | null;
   /** Take at most so many failures, oldest first. */
   limit?: number | null;
   /** Only this queue, or those under this prefix. */
@@ -1481,6 +1543,7 @@ export type WithSelection_ReasonBody = {
   /** Text anywhere in the message as it was received. It needs the scope content:read. */
   contains?: string | null;
   controlId?: string | null;
+  inBatch?: BatchId | null;
   reason?: Reason;
   /** The revision of their channel that processed them. */
   revision?: string | null;
@@ -1500,6 +1563,7 @@ export type WithSelection_SyncRequest = {
   controlId?: string | null;
   /** Have scripts ask anew, in place of their recorded answers. */
   fresh?: boolean;
+  inBatch?: BatchId | null;
   reason?: Reason;
   /** Go on with a run that was stopped. */
   resume?: number | null;
@@ -1512,4 +1576,14 @@ export type WithSelection_SyncRequest = {
   until?: Moment | null;
   /** Names in the channel's `index`, or paths, each with the exact value to find. A path needs the scope content:read. */
   where?: Record<string, string>;
+};
+
+export type WrittenProfile = {
+  /** How many messages it was made from. */
+  messages: number;
+  notSearched?: Array<NotSearched>;
+  /** YAML, which holds no patient's data. */
+  profile: string;
+  /** How many more were selected, but have no content or cannot be read. */
+  unreadable: number;
 };
