@@ -78,7 +78,7 @@ export type BeyondReach = {
   auditEntries: Array<number>;
   /** The backups that were written while the patient's data was stored. */
   backups: Array<OutsideCopy>;
-  /** The exports of that time that were not de-identified, and so may have it. */
+  /** The exports of that time that were not wholly de-identified, and so may have it. */
   exports: Array<OutsideCopy>;
   /** What else keeps a copy, in sentences. */
   notes: Array<string>;
@@ -841,7 +841,7 @@ export type NotSearched = {
   upTo: MessageId;
 };
 
-export type NotSearchedCode = "no_index" | "channel_not_loaded" | "content_dropped" | "missing_key" | "unreadable";
+export type NotSearchedCode = "no_index" | "channel_not_loaded" | "content_dropped" | "missing_key" | "stored_in_part" | "unreadable";
 
 export type Operation = {
   /** The delivery that carries the event this time. */
@@ -912,7 +912,7 @@ export type Overview = {
 export type PatientFoundIn = "received" | "output" | "reply" | "record" | "source" | "notes";
 
 /** Why a message is listed, from the weakest reason. */
-export type PatientMatch = "mention" | "unsure" | "other-authority" | "text" | "index" | "corrected" | "identifier";
+export type PatientMatch = "mention" | "unsure" | "other-authority" | "text" | "index" | "forwarded" | "corrected" | "identifier";
 
 export type PatientMessage = {
   channel: string;
