@@ -87,6 +87,33 @@ fn correction_of_a_repeated_test_finds_it_by_its_time() {
 }
 
 #[test]
+fn final_number_for_another_time_is_one_more_of_a_series() {
+    let pulse = |value, status, time| {
+        let obx = segment(
+            "OBX",
+            &[(2, "NM"), (3, "HR"), (5, value), (11, status), (14, time)],
+        );
+        message("ORU^R01", &[PID, OBR, &obx])
+    };
+    let store = loaded(&[
+        pulse("59", "P", "202501020759"),
+        pulse("60", "F", "202501020800"),
+        pulse("90", "F", "202501020900"),
+        pulse("95", "C", "202501020900"),
+    ]);
+    let values = each(&store, "Observation", "/valueQuantity/value");
+    let mut values = Vec::from_iter(
+        values
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it.as_i64().unwrap()),
+    );
+    values.sort();
+    assert_eq!(values, [60, 95]);
+}
+
+#[test]
 fn shorter_text_withdraws_the_lines_that_it_lacks() {
     let line = |text| format!("OBX|1|TX|TEXT||{text}||||||F");
     let store = loaded(&[

@@ -10,7 +10,10 @@ import { factsOfResult, nameOfObservation } from "./observation.js";
 /** @import { Segment } from "../v2/segment.js" */
 /** @import { Order } from "./order-groups.js" */
 
-/** @typedef {[name: string, ordinal: number, time: string]} Result The ordinal counts those of one name. */
+/**
+ * The ordinal counts the results of one name.
+ * @typedef {[name: string, ordinal: number, time: string, status?: string]} Result
+ */
 
 /**
  * A correction may carry only the result that has changed, but the report must list them all.
@@ -27,7 +30,7 @@ export function withEarlierResults(order, report, { kept, conversion }) {
   const results = [];
   for (const [name, known] of earlier) {
     const segments = sent.get(name) ?? [];
-    const left = unmatched(known, segments, ordinals);
+    const left = unmatched(known, segments, ordinals, report.status === "corrected");
     if (left.size === 0) continue;
     const hasValues = segments.some((obx) => obx.peek(11) !== "U");
     const replaced = known.filter((result) => hasValues && !left.has(result));
@@ -42,7 +45,7 @@ export function withEarlierResults(order, report, { kept, conversion }) {
     let last = earlier.get(name)?.reduce((most, it) => Math.max(most, it[1]), 0) ?? 0;
     for (const obx of segments) {
       if (!ordinals.has(obx)) ordinals.set(obx, ++last);
-      results.push([name, ordinals.get(obx), timeOf(obx)]);
+      results.push([name, ordinals.get(obx), timeOf(obx), obx.fields[11]]);
     }
   }
   return results;
@@ -68,9 +71,10 @@ function timeOf(obx) {
  * @param {Result[]} known
  * @param {Segment[]} segments
  * @param {Map<Segment, number>} ordinals
+ * @param {boolean} isCorrected Whether the report says so of itself.
  * @returns {Set<Result>} those that are left
  */
-function unmatched(known, segments, ordinals) {
+function unmatched(known, segments, ordinals, isCorrected) {
   const left = new Set(known);
   const byTime = Map.groupBy(known.toReversed(), ([, , time]) => time);
   /** @type {(obx: Segment, result: Result | undefined) => void} */
@@ -79,8 +83,22 @@ function unmatched(known, segments, ordinals) {
   };
   for (const obx of segments) match(obx, byTime.get(timeOf(obx))?.pop());
   const inOrder = left.values();
-  for (const obx of segments) if (!ordinals.has(obx)) match(obx, inOrder.next().value);
+  for (const obx of segments.filter((it) => !ordinals.has(it))) {
+    const next = inOrder.next().value;
+    if (next && (isCorrected || !isFurtherMeasurement(obx, next))) match(obx, next);
+  }
   return left;
+}
+
+/**
+ * Only a correction changes a final value, so a number for another time is one more of a series.
+ * @param {Segment} obx
+ * @param {Result} earlier
+ */
+function isFurtherMeasurement(obx, [, , time, status]) {
+  const isNumber = obx.fields[2] === "NM" || obx.fields[2] === "SN";
+  const isSettled = status === "F" || status === "C";
+  return isNumber && isSettled && ["F", "P", "R"].includes(obx.fields[11]) && Boolean(time && timeOf(obx));
 }
 
 /**
