@@ -139,7 +139,11 @@ fn is_own(
         }
         _ => {}
     }
-    if !is_in_key && !is_in_value {
+    // An identifier that is too short to count as a word still counts where a record names its patient.
+    let text = entry.value.text();
+    let may_name_them = text.starts_with('{') && sought.numbers().any(|it| text.contains(it));
+    let is_named = may_name_them && is_only_about(&entry.value, sought);
+    if !is_in_key && !is_in_value && !is_named {
         return Ok(None);
     }
     // If its writer is still stored, the search has found that to be somebody else's message.

@@ -177,3 +177,37 @@ fn message_that_cannot_be_converted_fails_with_a_reason_that_names_the_field() {
         assert!(reason(trial).starts_with(*expected), "{trial}");
     }
 }
+
+#[test]
+fn erasing_a_patient_takes_what_is_remembered_though_their_messages_were_dropped() {
+    let script = format!(
+        "import {{ toFhir }} from 'pathways:fhir'; export default (m) => toFhir(m, {IN_CHICAGO});"
+    );
+    let port = free_port();
+    let channel = format!(
+        "source: {{ type: mllp, listen: {port} }}
+transform: t.js
+storage: {{ content: dropAfterDelivery }}
+destinations: [{{ name: fhir, type: discard }}]"
+    );
+    let project = Project::new().channel("adt", &channel).file("t.js", script);
+    let _engine = project.start();
+    let order = message("ORM^O01", &[PID, "ORC|NW|O1", "OBR|1|O1||CBC"]);
+    let other = admit().replace("P1^", "P2^").replace("V1^", "V2^");
+    let mut client = MllpClient::connect(port);
+    for message in [admit(), order, other] {
+        assert_eq!(client.send(message).code, "AA");
+    }
+    project.wait_for_states(&["delivered"; 3]);
+    let entries = || project.session().count("state");
+    assert_eq!(entries(), 5);
+
+    project
+        .run(&["patient", "erase", "P1", "--yes", "--reason", "request"])
+        .says("3 state entries");
+    assert_eq!(entries(), 2);
+    assert_eq!(
+        project.json(&["patient", "report", "P1"])["state"],
+        json!([])
+    );
+}

@@ -32,8 +32,8 @@ export class Conversion {
     this.current = {};
     /** @type {Record<string, string | undefined>} And its `fullUrl`. */
     this.urls = {};
-    /** @type {Set<string>} The `fullUrl` of each patient that a PID names. */
-    this.patients = new Set();
+    /** @type {Map<string, import("./transaction.js").Identifier>} Each patient that a PID names, by `fullUrl`. */
+    this.patients = new Map();
     /** @type {Order | undefined} */
     this.order = undefined;
     /** Whether the latest Encounter is from memory, and holds for only one order. */

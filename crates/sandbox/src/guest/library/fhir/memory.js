@@ -44,6 +44,9 @@ export class Memory {
     this.kept = conversion.options.remember ? request("get", { key: this.key }) : undefined;
     /** @type {Segment[]} What is known once this message is added. */
     this.segments = [];
+    const isPatient = type === "Patient" && typeof identity !== "string";
+    /** Whom it is about, if a PID came before it. */
+    this.patient = isPatient ? identity : conversion.patients.get(conversion.urls.Patient ?? "");
   }
 
   /**
@@ -103,7 +106,9 @@ export class Memory {
   keep(facts) {
     const { options, notes } = this.conversion;
     if (!options.remember) return;
-    const value = { segments: this.segments.map(lineOf), ...facts };
+    // As a resource with a subject, `patient erase` knows whose it is when its message has gone.
+    const about = { resourceType: "Basic", subject: this.#subject() };
+    const value = { segments: this.segments.map(lineOf), ...facts, ...about };
     if (value.segments.reduce((length, line) => length + line.length, 0) > LONGEST_KEPT) {
       notes.push(
         `the ${this.type} is too large to remember, so the next message replaces it whole`,
@@ -112,6 +117,14 @@ export class Memory {
     } else {
       request("set", { key: this.key, value, keep: options.remember });
     }
+  }
+
+  /** An appointment comes before its patients, and an order's status may come without one. */
+  #subject() {
+    const { patients } = this.conversion;
+    if (!this.patient && patients.size !== 1) return patients.size ? undefined : this.kept?.subject;
+    const { system, value } = this.patient ?? [...patients.values()][0];
+    return { identifier: { system, value } };
   }
 }
 

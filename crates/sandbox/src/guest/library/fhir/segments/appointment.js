@@ -189,7 +189,7 @@ function finish(sch, appointment, conversion) {
       if (!appointment[name]) set(appointment, name, absentPrimitive());
     }
   }
-  const actors = [...conversion.patients].map((reference) => ({ reference }));
+  const actors = [...conversion.patients.keys()].map((reference) => ({ reference }));
   const patients = actors.length > 0 || appointment.participant ? actors : [absent()];
   appointment.participant = [
     ...patients.map((actor) => ({ actor, status: "accepted" })),

@@ -207,7 +207,7 @@ export function mapPID(pid, conversion) {
 
   const memory = memoryIfUpdated(identifier, conversion);
   const reference = conversion.save(patient, identifier, memory !== undefined);
-  conversion.patients.add(reference.reference);
+  conversion.patients.set(reference.reference, identifier);
   pid.mayClear = memory !== undefined;
   const earlier = memory?.complete(conversion.groupOf(pid), DESCRIPTION) ?? [];
   if (preferred) conversion.apply(pid, OLDER_IDENTIFIERS, patient);
