@@ -250,10 +250,7 @@ pub async fn move_backlog(
     Path(target): Path<DestinationPath>,
     Body(body): Body<MoveBody>,
 ) -> Accepted<LongOperation> {
-    let reason = match body.dry_run {
-        true => body.reason,
-        false => body.reason.required()?,
-    };
+    let reason = body.reason.required_unless(body.dry_run)?;
     let request = MoveRequest {
         channel: target.channel,
         from: target.name,

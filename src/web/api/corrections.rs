@@ -47,10 +47,7 @@ pub async fn edit_message(
     Body(body): Body<MessageEdit, MAX_BODY_SIZE>,
 ) -> Answer<CorrectionReport> {
     authorized.require(Scope::ContentRead)?;
-    let reason = match body.dry_run {
-        true => body.reason,
-        false => body.reason.required()?,
-    };
+    let reason = body.reason.required_unless(body.dry_run)?;
     let edited = match body.encoding {
         Some(Encoding::Base64) => (BASE64_STANDARD.decode(body.content))
             .map_err(|_| Refusal::invalid("`content` is not base64"))?,

@@ -136,6 +136,15 @@ impl Reason {
         self.0.filter(|text| !text.trim().is_empty()).map(Private)
     }
 
+    /// A dry run changes nothing, and so needs none.
+    pub fn required_unless(self, is_dry_run: bool) -> Result<Self, Refusal> {
+        if is_dry_run {
+            Ok(self)
+        } else {
+            self.required()
+        }
+    }
+
     pub fn required(self) -> Result<Self, Refusal> {
         let text = "this needs a `reason` in its body, for the audit log";
         let given = (self.text()).ok_or(RefusalKind::Invalid.because("reason_required", text))?;

@@ -189,10 +189,7 @@ pub async fn replay_messages(
         };
         Ok(Results { results })
     };
-    let reason = match body.dry_run {
-        true => body.reason,
-        false => body.reason.required()?,
-    };
+    let reason = body.reason.required_unless(body.dry_run)?;
     authorized.run_with_settings(reason, replay).await
 }
 

@@ -82,10 +82,7 @@ pub async fn erase_patient(
         undelivered: body.undelivered,
         related: body.related,
     };
-    let reason = match body.dry_run {
-        true => body.reason,
-        false => body.reason.required()?,
-    };
+    let reason = body.reason.required_unless(body.dry_run)?;
     let erase = move |operator: &Operator| {
         let plan = ErasurePlan::new(operator, &query, options, &|_, _| ())?;
         match body.dry_run {

@@ -145,6 +145,10 @@ impl Field {
         TABLES.get(&self.table?).map(Vec::as_slice)
     }
 
+    pub fn lists(&self, code: &str) -> bool {
+        (self.listed_codes()).is_some_and(|all| all.iter().any(|it| it == code))
+    }
+
     /// The listed codes, if no others are allowed.
     pub fn allowed_codes(&self) -> Option<&'static [String]> {
         let table = self.table?;

@@ -301,16 +301,11 @@ impl<'a> Validator<'a> {
     }
 
     fn check_length(&mut self, place: Place, raw: &str) {
-        let is_listed = |field: &Field| {
-            field
-                .listed_codes()
-                .is_some_and(|all| all.iter().any(|it| it == raw))
-        };
         let rule = self.rule(place);
         let by_standard = self.defined(place, Check::Length).filter(|field| {
             let is_long = field.max_length.is_some_and(|most| raw.len() > most);
             let is_own_code = rule.values.iter().flatten().any(|it| it == raw);
-            is_long && !OUTGROWN.contains(&place.key) && !is_own_code && !is_listed(field)
+            is_long && !OUTGROWN.contains(&place.key) && !is_own_code && !field.lists(raw)
         });
         let most = rule.max_length.or_else(|| by_standard?.max_length);
         if let Some(most) = most.filter(|most| self.message.text_of(raw).chars().count() > *most) {

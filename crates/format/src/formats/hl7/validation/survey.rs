@@ -225,9 +225,7 @@ impl FieldUse {
             match coded {
                 _ if crate::is_blank(code) => {}
                 Some(field) if is_code_like(code) && has_room => {
-                    let is_listed = field
-                        .listed_codes()
-                        .is_some_and(|all| all.iter().any(|it| it == code));
+                    let is_listed = field.lists(code);
                     self.codes
                         .entry(code.to_owned())
                         .or_default()
